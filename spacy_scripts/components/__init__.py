@@ -1,0 +1,1 @@
+"""The spaCy components: thin shells over the stages."""

@@ -1,0 +1,1 @@
+"""Stories in and events out: the file formats."""

@@ -1,0 +1,14 @@
+"""The error that stands for a mistake a user can put right."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ScriptsError(ValueError):
+    """Bad input or set-up. The message names the cause and the remedy."""
+
+
+def did_you_mean(name: str, valid: Iterable[str]) -> str:
+    """A sentence that offers the valid name nearest to `name`, or "" if there are none."""
+    nearest = get_close_matches(name, sorted(valid), n=1, cutoff=0)
+    return f"Did you mean '{nearest[0]}'?" if nearest else ""

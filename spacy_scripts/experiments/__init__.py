@@ -1,0 +1,1 @@
+"""The commands that train the shipped weights and measure the documented figures."""

@@ -1,0 +1,54 @@
+"""How results are kept on a Doc: one record of plain values for each layer of annotation.
+
+A record holds character offsets, which retokenising leaves true. It is filed as an extension value
+of the Doc's first token, because spaCy moves those along when Docs are joined or cut, while it drops
+the values of the Doc itself. So a joined Doc has one record for each part.
+"""
+
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc, Span
+
+
+class Part(NamedTuple):
+    """A record, and the offset in the Doc that its own offsets count from."""
+
+    start: int
+    record: dict[str, Any]
+
+    def span(self, doc: Doc, start: int, end: int) -> Span | None:
+        """The tokens at the record's offsets, or None if they were cut away."""
+        start, end = start + self.start, end + self.start
+        if start < 0 or end > _length(doc):
+            return None
+        return doc.char_span(start, end, alignment_mode="expand")
+
+
+def write(doc: Doc, layer: str, record: dict[str, Any]) -> None:
+    """Put `record` in the place of whatever the layer held."""
+    clear(doc, layer)
+    doc.user_data[_key(layer, 0)] = {**record, "length": _length(doc)}
+
+
+def clear(doc: Doc, layer: str) -> None:
+    """Remove a layer, as when what it was derived from has changed."""
+    for part in read(doc, layer):
+        del doc.user_data[_key(layer, part.start)]
+
+
+def read(doc: Doc, layer: str) -> list[Part]:
+    """The layer's records in text order: none if it was never written. Lists may be tuples."""
+    first = doc.user_data.get(_key(layer, 0))
+    if first is not None and first["length"] >= _length(doc):
+        return [Part(0, first)]
+    prefix = _key(layer, 0)[:2]
+    starts = sorted(key[2] for key in doc.user_data if isinstance(key, tuple) and key[:2] == prefix)
+    return [Part(start, doc.user_data[_key(layer, start)]) for start in starts]
+
+
+def _key(layer: str, start: int) -> tuple[str, str, int, None]:
+    return ("._.", f"spacy_scripts_{layer}", start, None)
+
+
+def _length(doc: Doc) -> int:
+    return doc[-1].idx + len(doc[-1]) if len(doc) else 0

@@ -1,0 +1,24 @@
+import pytest
+import spacy
+
+
+@pytest.fixture(scope="session")
+def md():
+    """`en_core_web_md`, shared by all tests: never add to it."""
+    return spacy.load("en_core_web_md")
+
+
+@pytest.fixture(scope="session")
+def pipeline(md):
+    """Builds a pipeline of `md`'s own components followed by (name, config) pairs or names."""
+
+    def build(*components):
+        nlp = spacy.blank("en", vocab=md.vocab, meta=dict(md.meta))
+        for name in md.pipe_names:
+            nlp.add_pipe(name, source=md)
+        for component in components:
+            name, config = (component, {}) if isinstance(component, str) else component
+            nlp.add_pipe(name, config=config)
+        return nlp
+
+    return build
