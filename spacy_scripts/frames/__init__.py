@@ -1,0 +1,1 @@
+"""Frame-semantic parsing: targets, the frames they evoke, and the spans that fill their roles."""
