@@ -10,7 +10,7 @@ BEAM_WIDTH = 100
 
 
 def beam_search(candidates: Iterable[Role]) -> tuple[Role, ...]:
-    """The best-scoring choice of at most one span a role with no token used twice, in text order."""
+    """The best choice of at most one span a role with no token used twice, in text order."""
     options: dict[str, list[Role]] = {}
     for role in sorted(candidates, key=lambda role: -role.score):
         if role.score > 0:

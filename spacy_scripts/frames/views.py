@@ -7,6 +7,7 @@ from itertools import groupby
 from spacy.tokens import Doc, Span, Token
 
 from .. import layers
+from ..errors import ScriptsError
 from .types import Annotated, Annotation, Role
 
 LAYER = "frames"
@@ -19,8 +20,8 @@ class Frame:
     name: str
     target: Span
     roles: dict[str, Span]
-    probability: float
-    tokens: tuple[Token, ...]
+    probability: float = 1.0
+    tokens: tuple[Token, ...] = ()
 
     def __str__(self) -> str:
         roles = ", ".join(f"{name}={span.text}" for name, span in self.roles.items())
@@ -41,6 +42,22 @@ def frames_of(doc: Doc) -> list[Frame] | None:
         )
         for found in _stored(doc)
     ]
+
+
+def set_frames(doc: Doc, frames: Iterable[Frame]) -> None:
+    """Give a Doc these frames and no others, as gold for training or scoring."""
+    found = []
+    for frame in frames:
+        for part, span in [("target", frame.target), *frame.roles.items()]:
+            if not isinstance(span, Span) or span.doc is not doc or not span:
+                raise ScriptsError(
+                    f"The {part} of the frame {frame.name} is {span!r}. "
+                    "Give a Span of this Doc with at least one token, such as doc[1:2]."
+                )
+        target = tuple(token.i for token in frame.tokens or frame.target)
+        roles = tuple(Role(name, span.start, span.end) for name, span in frame.roles.items())
+        found.append(Annotation(target, frame.name, roles, frame.probability))
+    write_frames(doc, [Annotated(doc[:], sorted(found))])
 
 
 def annotated_sentences(doc: Doc) -> list[Annotated]:
