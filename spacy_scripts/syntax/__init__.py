@@ -1,0 +1,1 @@
+"""What the parse says: the tree, who does what in each clause, and what is quoted."""
