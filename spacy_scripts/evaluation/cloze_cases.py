@@ -1,0 +1,63 @@
+"""The cases of the narrative cloze task (Ahrendt and Demberg, 2016, section 4.4)."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Container
+from typing import NamedTuple
+
+from ..chains import SLOTS, Argument, Chain
+from ..prediction.base import PLE, Gap, Pair, pairs_of
+
+CONTEXT = 200
+"""The most events on each side of a gap, which keeps the work on a long text linear."""
+
+
+class Case(NamedTuple):
+    """A hidden verb with all its events, `chain.events[start:stop]`, and a question about it."""
+
+    chain: Chain
+    start: int
+    stop: int
+    asked: Argument
+    answer: Pair
+    ple: PLE | None
+    """The answer as a whole PLE, or None if the chain gives the event no participant."""
+
+    @property
+    def gap(self) -> Gap:
+        """All that a predictor may see."""
+        before = self.chain.events[max(0, self.start - CONTEXT) : self.start]
+        after = self.chain.events[self.stop : self.stop + CONTEXT]
+        return Gap(before, after, self.asked.label, self.asked.entity, self.chain.script)
+
+
+def cases_of(
+    chain: Chain, reference: Chain | None = None, verbs: Container[int] | None = None
+) -> list[Case]:
+    """One case for each slot of a script's verb that holds an entity with two or more mentions.
+
+    `verbs` are the token indexes of the script's verbs; without them, those of the PLEs are.
+    With a `reference`, which is a gold chain of the same tokens, the cases are the reference's,
+    asked with the labels and entities of `chain`.
+    """
+    reference = reference or chain
+    tokens = [event.token for event in chain.events]
+    cases: dict[object, Case] = {}
+    for position, event in enumerate(reference.events):
+        if not (event.is_ple if verbs is None else event.token in verbs):
+            continue
+        start, stop = position, position + 1
+        if event.token >= 0:
+            start, stop = bisect_left(tokens, event.token), bisect_right(tokens, event.token)
+        for answer, argument in pairs_of(event):
+            key = start, answer, argument.entity
+            if argument.repeated and key not in cases:
+                cases[key] = _case(chain, start, stop, answer, argument)
+    return list(cases.values())
+
+
+def _case(chain: Chain, start: int, stop: int, answer: Pair, argument: Argument) -> Case:
+    for event in chain.events[start:stop]:
+        asked = event.arguments[SLOTS.index(answer.slot)]
+        if asked and asked.token == argument.token:
+            return Case(chain, start, stop, asked, answer, PLE.of(event) if event.is_ple else None)
+    return Case(chain, start, stop, Argument(None), answer, None)

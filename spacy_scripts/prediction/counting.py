@@ -1,0 +1,211 @@
+"""What the count models share: training, exact merging and subtracting, saving and surprisal."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar
+
+import numpy as np
+
+from .. import storage
+from ..chains import SLOTS, Argument, Chain, Event
+from ..errors import ScriptsError, did_you_mean
+from .base import PLE, Gap, Pair, Predictor, pairs_of
+from .counts import Counts, Index
+from .scoring import log, normalised
+from .tally import Table, Tally
+
+SURPRISAL_CONTEXT = 50
+"""How many earlier PLEs surprisal looks at."""
+UNIGRAM_SHARE = 0.1
+BATCH_SCORES = 2_000_000
+
+
+class Vocabulary:
+    """The answers that a model can give. The folds of a model share it."""
+
+    def __init__(self, tables: Mapping[str, Counts]) -> None:
+        ples: Sequence[Any] = tables["ples"].index.events
+        pairs: Sequence[Any] = tables["pairs"].index.events
+        self.ples = [PLE(*ple) for ple in ples]
+        self.pairs = [Pair(*pair) for pair in pairs]
+        pair_ids = tables["pairs"].index.ids
+        roles = defaultdict(list)
+        for number, ple in enumerate(self.ples):
+            for slot, label in zip(SLOTS, ple.labels, strict=True):
+                if label:
+                    roles[label].append((pair_ids[ple.verb, slot], number))
+        self.roles = {label: np.array(sorted(found)).T for label, found in roles.items()}
+        """Section 4.1: for each participant, pair events in order, over PLEs that map to them."""
+
+
+class CountModel(Predictor):
+    """A predictor made of tables of counts. Every one has the tables "ples" and "pairs"."""
+
+    defaults: ClassVar[dict[str, Any]] = {}
+
+    def __init__(
+        self,
+        tables: Mapping[str, Counts],
+        options: Mapping[str, Any],
+        vocabulary: Vocabulary | None = None,
+    ) -> None:
+        self.tables = tables
+        self.options = options
+        self.vocabulary = vocabulary or Vocabulary(tables)
+        self.ples = self.vocabulary.ples
+        self.pairs = self.vocabulary.pairs
+
+    @classmethod
+    def layout(cls, options: Mapping[str, Any]) -> dict[str, Table]:
+        """The tables that the model counts."""
+        return {"ples": Table(ple_chain), "pairs": Table(entity_chains)}
+
+    @classmethod
+    def train(cls, chains: Iterable[Chain], **options: Any) -> "CountModel":
+        for name in options.keys() - cls.defaults.keys():
+            raise ScriptsError(
+                f"The method '{cls.method}' has no option '{name}'. "
+                f"{did_you_mean(name, cls.defaults) or 'It takes none.'}"
+            )
+        options = cls.defaults | options
+        return cls(cls._count(chains, options), options)
+
+    @staticmethod
+    def merge(models: Iterable["CountModel"]) -> "CountModel":
+        """Exactly the model that training on all the models' stories would give."""
+        parts = list(models)
+        if not parts or any(
+            (part.method, part.options) != (parts[0].method, parts[0].options) for part in parts
+        ):
+            raise ScriptsError("Give one or more models to merge, all of one method and options.")
+        tables = {
+            name: Counts.merge([part.tables[name] for part in parts]) for name in parts[0].tables
+        }
+        return type(parts[0])(tables, parts[0].options)
+
+    def without(self, chain: Chain) -> "CountModel":
+        """A model that scores as if it had been trained without one of its stories."""
+        held_out = self._count([chain], self.options)
+        tables = {name: counts.minus(held_out[name]) for name, counts in self.tables.items()}
+        return type(self)(tables, self.options, self.vocabulary)
+
+    @property
+    def participants(self) -> set[str]:
+        return set(self.vocabulary.roles)
+
+    def roles_asked(
+        self, gaps: Sequence[Gap]
+    ) -> Iterator[tuple[list[int], np.ndarray, np.ndarray]]:
+        """For each known participant asked about: the gaps' rows, and its `Vocabulary.roles`."""
+        rows = defaultdict(list)
+        for row, gap in enumerate(gaps):
+            rows[gap.participant].append(row)
+        for label in self.vocabulary.roles.keys() & rows.keys():
+            pairs, ples = self.vocabulary.roles[label]
+            if self.tables["ples"].frequency[ples].any():
+                yield rows[label], pairs, ples
+
+    def given_participants(self, scores: np.ndarray, gaps: Sequence[Gap]) -> np.ndarray:
+        """Scores of PLEs, normalised over those that the participant asked about is in."""
+        for rows, _, ples in self.roles_asked(gaps):
+            penalty = np.full(len(self.ples), -np.inf)
+            penalty[ples] = 0
+            scores[rows] += penalty
+        return normalised(scores)
+
+    def surprisal(self, chains: Sequence[Chain]) -> list[np.ndarray]:
+        return [self._surprisal(chain) for chain in chains]
+
+    def state(self) -> tuple[storage.Meta, storage.Arrays]:
+        arrays = {}
+        for name, counts in self.tables.items():
+            arrays[f"{name}.steps"] = np.diff(counts.index.keys, prepend=0)  # These pack smaller.
+            for field in ("frequency", "documents", "bigrams"):
+                arrays[f"{name}.{field}"] = getattr(counts, field)
+        events = {name: counts.index.events for name, counts in self.tables.items()}
+        return {"options": self.options, "events": events}, arrays
+
+    @classmethod
+    def from_state(cls, meta: Mapping[str, Any], arrays: storage.Arrays) -> "CountModel":
+        tables = {
+            name: Counts(
+                Index([tuple(event) for event in events], arrays[f"{name}.steps"].cumsum()),
+                *(arrays[f"{name}.{field}"] for field in ("frequency", "documents", "bigrams")),
+            )
+            for name, events in meta["events"].items()
+        }
+        return cls(tables, meta["options"])
+
+    @classmethod
+    def _count(cls, chains: Iterable[Chain], options: Mapping[str, Any]) -> dict[str, Counts]:
+        tallies = {name: Tally(table) for name, table in cls.layout(options).items()}
+        for chain in chains:
+            for tally in tallies.values():
+                tally.add(chain)
+        return {name: tally.counts() for name, tally in tallies.items()}
+
+    def _surprisal(self, chain: Chain) -> np.ndarray:
+        """A share goes to an add-one unigram with one unknown event, so that all is finite."""
+        events, counts = chain.ples, self.tables["ples"]
+        ids = np.array([counts.index.ids.get(PLE.of(event), -1) for event in events], int)
+        scores = np.full(len(events), -np.inf)
+        known = np.flatnonzero(ids >= 0)
+        step = max(1, BATCH_SCORES // max(1, len(self.ples)))
+        for begin in range(0, len(known), step):
+            batch = known[begin : begin + step]
+            gaps = [Gap(events[max(0, i - SURPRISAL_CONTEXT) : i]) for i in batch]
+            scores[batch] = self.ple_scores(gaps)[np.arange(len(batch)), ids[batch]]
+        frequency = np.append(counts.frequency, 0)
+        unigram = (frequency[ids] + 1) / (frequency.sum() + np.count_nonzero(frequency) + 1)
+        return -np.log2((1 - UNIGRAM_SHARE) * np.exp(scores) + UNIGRAM_SHARE * unigram)
+
+
+class EntityModel(CountModel):
+    """A model of pair events that follows entities, and knows nothing of their labels."""
+
+    def ple_scores(self, gaps: Sequence[Gap]) -> np.ndarray:
+        """The probability of each participant's pair event, shared out among PLEs by frequency."""
+        frequency = self.tables["ples"].frequency
+        probabilities = np.zeros((len(gaps), len(self.ples)))
+        for label, (pairs, ples) in self.vocabulary.roles.items():
+            rows = [row for row, gap in enumerate(gaps) if gap.participant in (label, None)]
+            if rows:
+                scores = self.pair_scores([gaps[row]._replace(participant=label) for row in rows])
+                of_pair = np.bincount(pairs, frequency[ples])[pairs]
+                shares = frequency[ples].sum() * frequency[ples] / np.maximum(of_pair, 1)
+                np.add.at(probabilities, np.ix_(rows, ples), np.exp(scores[:, pairs]) * shares)
+        return normalised(log(probabilities))
+
+
+def ple_chain(chain: Chain) -> list[list[PLE]]:
+    """A story as one sequence of PLEs."""
+    return [[PLE.of(event) for event in chain.ples]]
+
+
+def entity_chains(chain: Chain) -> list[list[Pair]]:
+    """A story as one sequence of pair events for each entity."""
+    found: dict[Hashable, dict[Hashable, Pair]] = defaultdict(dict)
+    for place, pair, argument in mentions(chain.events):
+        entity = identity(argument)
+        found[place if entity is None else entity][place] = pair
+    return [list(pairs.values()) for pairs in found.values()]
+
+
+def mentions(events: Sequence[Event]) -> Iterator[tuple[Hashable, Pair, Argument]]:
+    """Each filled slot's place in the text, which conjoined events share, its pair and filler."""
+    for position, event in enumerate(events):
+        verb = event.token if event.token >= 0 else -1 - position
+        for pair, argument in pairs_of(event):
+            yield (verb, pair.slot), pair, argument
+
+
+def identity(argument: Argument) -> int | str | None:
+    """What two mentions of one entity have in common: the cluster, or failing that the label."""
+    return argument.entity if argument.entity >= 0 else argument.label
+
+
+def is_asked(argument: Argument, gap: Gap) -> bool:
+    """Whether an argument is the one that a gap asks about."""
+    if gap.entity >= 0:
+        return argument.entity == gap.entity
+    return gap.participant is not None and argument.label == gap.participant

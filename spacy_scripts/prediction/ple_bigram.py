@@ -1,0 +1,74 @@
+"""The participant-based model of Ahrendt and Demberg (2016), sections 2.2 and 4.1."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..chains import Event
+from .base import PLE, Gap
+from .counting import CountModel, ple_chain
+from .multi_argument import MultiArgument
+from .scoring import best_of, bigram_sum, log, log_conditional, normalised, with_unigram
+from .tally import Table, window
+
+
+class PLEBigram(CountModel):
+    """Bigrams of participant-labelled events.
+
+    With `backoff`, the pair events that it cannot give follow the others, in the order of the
+    multi-argument model, as section 5 proposes.
+    """
+
+    method = "ple_bigram"
+    defaults = {"skip": None, "backoff": False}
+
+    @classmethod
+    def layout(cls, options: Mapping[str, Any]) -> dict[str, Table]:
+        tables = MultiArgument.layout(options) if options["backoff"] else super().layout(options)
+        return tables | {"ples": Table(ple_chain, window(options["skip"]))}
+
+    def score(self, gaps: Sequence[Gap]) -> np.ndarray:
+        """Equations 1 and 2 for every PLE, with ties going to the unigram."""
+        counts = self.tables["ples"]
+        before, after = self._contexts(gaps)
+        scores = bigram_sum(
+            counts, before, after, lambda first, _, n: log_conditional(n, counts.totals[first])
+        )
+        return with_unigram(scores, before, after, counts.frequency)
+
+    def ple_scores(self, gaps: Sequence[Gap]) -> np.ndarray:
+        return self.given_participants(self.score(gaps), gaps)
+
+    def pair_scores(self, gaps: Sequence[Gap]) -> np.ndarray:
+        backoff = self.options["backoff"]
+        guess = -np.inf if backoff else log(self.tables["pairs"].frequency)
+        scores = np.full((len(gaps), len(self.pairs)), guess)
+        of_ples = self.score(gaps)
+        for rows, pairs, ples in self.roles_asked(gaps):
+            scores[rows] = best_of(of_ples[rows], ples, pairs, len(self.pairs))
+        if backoff:
+            given = scores > -np.inf
+            lowest = scores.min(axis=1, keepdims=True, where=given, initial=0)
+            others = MultiArgument(self.tables, self.options, self.vocabulary).pair_scores(gaps)
+            scores = np.where(given, scores, lowest - 1 + others)
+        return normalised(scores)
+
+    def _contexts(self, gaps: Sequence[Gap]) -> tuple[list[list[int]], list[list[int]]]:
+        """The known PLEs on each side. The gaps of one story share events, so each is read once."""
+        counts = self.tables["ples"]
+        numbers = {}
+        for key, event in {id(e): e for gap in gaps for e in gap.before + gap.after}.items():
+            number = counts.index.ids.get(PLE.of(event))
+            if number is not None and counts.frequency[number]:
+                numbers[key] = number
+
+        def side(events: Sequence[Event]) -> list[int]:
+            distinct = {
+                (event.token if event.token >= 0 else -1 - position, numbers[key])
+                for position, event in enumerate(events)
+                if (key := id(event)) in numbers
+            }
+            return [number for _, number in distinct]
+
+        return [side(gap.before) for gap in gaps], [side(gap.after) for gap in gaps]

@@ -1,0 +1,162 @@
+"""The usual steps of a script: how common each is, their order, and which a story leaves out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import storage
+from ..chains import Chain, Event
+from .base import PLE, SHIPPED
+
+KIND = "summary of steps"
+KEPT = 100
+
+
+class Step(NamedTuple):
+    """An event type, or a PLE where the stories have no event types."""
+
+    name: str
+    stories: int
+    share: float
+    """The share of the stories that tell it."""
+    position: float
+    """How far through a story it first comes on average, from 0 to 1."""
+    example: str
+    """Its commonest PLE."""
+
+
+class Outline(NamedTuple):
+    """The commonest steps of one kind, the PLE of each, and their order in each story."""
+
+    steps: list[Step]
+    ples: list[PLE]
+    stories: list[list[int]]
+
+
+@dataclass(frozen=True)
+class Steps:
+    """What the stories of one script usually tell. A negated event is not a step that happened."""
+
+    by_type: Outline
+    by_ple: Outline
+
+    @classmethod
+    def learn(cls, chains: Iterable[Chain]) -> "Steps":
+        """The steps of the stories, in one pass."""
+        by_type, by_ple = _Outliner(lambda event: event.event_type), _Outliner(_ple_step)
+        for chain in chains:
+            by_type.add(chain)
+            by_ple.add(chain)
+        return cls(by_type.outline(), by_ple.outline())
+
+    def order(self, min_share: float = 0.1, limit: int = 20) -> list[Step]:
+        """The `limit` commonest steps that `min_share` of the stories tell, in typical order."""
+        return _in_order([s for s in self._outline.steps[:limit] if s.share >= min_share])
+
+    def transitions(self, steps: Sequence[Step]) -> dict[tuple[str, str], int]:
+        """In how many stories one of `steps` is the next of them after another."""
+        wanted = {step.name for step in steps}
+        names = [step.name for step in self._outline.steps]
+        return Counter(
+            pair
+            for story in self._outline.stories
+            for pair in pairwise(names[number] for number in story if names[number] in wanted)
+        )
+
+    def missing(self, chain: Chain, min_share: float = 0.5) -> list[Step]:
+        """The steps that `min_share` of the stories tell and this one does not, in typical order.
+
+        A PLE counts as told when the story has its verb with no other participant in its slots.
+        """
+        told = [event for event in chain.events if not event.negated]
+        if self.by_type.steps and any(event.event_type for event in chain.events):
+            types = {event.event_type for event in told}
+            absent = [step for step in self.by_type.steps if step.name not in types]
+        else:
+            absent = [
+                step
+                for step, ple in zip(self.by_ple.steps, self.by_ple.ples, strict=True)
+                if step.share >= min_share and not any(_tells(event, ple) for event in told)
+            ]
+        return _in_order([step for step in absent if step.share >= min_share])
+
+    def to_bytes(self) -> bytes:
+        return storage.pack(KIND, vars(self), {})
+
+    def save(self, path: str | Path) -> None:
+        storage.save(path, KIND, vars(self), {})
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Steps":
+        return cls._restore(storage.unpack(KIND, data)[0])
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Steps":
+        return cls._restore(storage.load(path, KIND)[0])
+
+    @classmethod
+    def shipped(cls, script: str) -> "Steps | None":
+        """The steps that come with the package for a bundled script."""
+        path = SHIPPED / f"{script}.steps.npz"
+        return cls.load(path) if path.is_file() else None
+
+    @classmethod
+    def _restore(cls, meta: storage.Meta) -> "Steps":
+        outlines = {
+            name: Outline([Step(*step) for step in steps], [PLE(*ple) for ple in ples], stories)
+            for name, (steps, ples, stories) in meta.items()
+        }
+        return cls(**outlines)
+
+    @property
+    def _outline(self) -> Outline:
+        return self.by_type if self.by_type.steps else self.by_ple
+
+
+class _Outliner:
+    def __init__(self, step_of: Callable[[Event], str | None]) -> None:
+        self._step_of = step_of
+        self._numbers: dict[str, int] = {}
+        self._positions: dict[int, float] = defaultdict(float)
+        self._ples: dict[int, Counter[PLE]] = defaultdict(Counter)
+        self._stories: list[list[int]] = []
+
+    def add(self, chain: Chain) -> None:
+        first: dict[int, float] = {}
+        for position, event in enumerate(chain.events):
+            if not event.negated and (name := self._step_of(event)):
+                number = self._numbers.setdefault(name, len(self._numbers))
+                first.setdefault(number, (position + 0.5) / len(chain.events))
+                self._ples[number][PLE.of(event)] += 1
+        for number, place in first.items():
+            self._positions[number] += place
+        self._stories.append(list(first))
+
+    def outline(self) -> Outline:
+        names = list(self._numbers)
+        common = Counter(number for story in self._stories for number in story).most_common(KEPT)
+        ples = [self._ples[number].most_common(1)[0][0] for number, _ in common]
+        steps = [
+            Step(names[number], n, n / len(self._stories), self._positions[number] / n, str(ple))
+            for (number, n), ple in zip(common, ples, strict=True)
+        ]
+        kept = {number: rank for rank, (number, _) in enumerate(common)}
+        return Outline(steps, ples, [[kept[n] for n in s if n in kept] for s in self._stories])
+
+
+def _ple_step(event: Event) -> str | None:
+    # The copula describes, and tells of nothing that happens.
+    return str(event) if event.is_ple and event.verb != "be" else None
+
+
+def _tells(event: Event, ple: PLE) -> bool:
+    if (event.verb, event.particle) != (ple.verb, ple.particle):
+        return False
+    return all(not a or not b or a == b for a, b in zip(event.labels, ple.labels, strict=True))
+
+
+def _in_order(steps: list[Step]) -> list[Step]:
+    return sorted(steps, key=lambda step: step.position)

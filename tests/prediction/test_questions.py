@@ -1,0 +1,70 @@
+import pytest
+from synthetic import told
+
+from spacy_scripts.prediction.methods import train
+from spacy_scripts.prediction.questions import surprising
+from spacy_scripts.prediction.steps import Steps
+
+STORIES = [
+    told("be guest", "order guest food", "eat guest food", "pay guest bill"),
+    told("order guest food", "order guest food", "pay guest bill", "leave guest"),
+    told("sit guest", "order guest food", "eat guest food", "pay guest bill"),
+    told("be guest", "eat guest food", "pay guest bill"),
+]
+
+
+def changed(chain, change):
+    return chain._replace(events=tuple(event._replace(**change(event)) for event in chain.events))
+
+
+def typed(chain):
+    types = {"eat": "dine", "devour": "dine", "pay": "settle"}
+    return changed(chain, lambda event: {"event_type": types.get(event.verb)})
+
+
+def names(steps):
+    return [step.name.split("(")[0] for step in steps]
+
+
+def test_typical_order_with_frequencies():
+    steps = Steps.learn(iter(STORIES))
+    usual = steps.order(min_share=0.5)
+    assert names(usual) == ["order", "eat", "pay"]
+    assert [(step.stories, step.share) for step in usual] == [(3, 0.75), (3, 0.75), (4, 1)]
+    assert names(steps.order(limit=1)) == ["pay"]
+    order, eat, pay = (step.name for step in usual)
+    assert steps.transitions(usual) == {(order, eat): 2, (eat, pay): 3, (order, pay): 1}
+
+
+@pytest.mark.parametrize(
+    ("story", "missing"),
+    [
+        (told("order guest food", "leave guest"), ["eat", "pay"]),
+        (told("order guest", "eat guest food", "pay guest"), []),
+        (told("order guest", "eat dog food", "pay guest"), ["eat"]),
+        (changed(STORIES[0], lambda event: {"negated": event.verb == "pay"}), ["pay"]),
+    ],
+)
+def test_missing_steps(story, missing):
+    assert names(Steps.learn(STORIES).missing(story)) == missing
+
+
+def test_event_types_are_the_steps_where_there_are_any(tmp_path):
+    Steps.learn(map(typed, STORIES)).save(tmp_path / "steps")
+    steps = Steps.load(tmp_path / "steps")
+    assert steps == Steps.learn(map(typed, STORIES))
+    assert names(steps.order()) == ["dine", "settle"]
+    assert steps.order()[0].example == "eat(guest, food, O)"
+    assert names(steps.missing(typed(told("devour guest food")))) == ["settle"]
+    assert names(steps.missing(told("eat guest food"))) == ["order", "pay"]
+
+
+def test_no_stories_have_no_steps():
+    assert Steps.learn([]).order() == []
+
+
+def test_surprising_events_come_first():
+    story = told("order guest food", "throw guest food", "pay guest bill")
+    first, second = surprising(train(STORIES, "ple_bigram"), story, k=2)
+    assert (first.position, first.event.verb) == (1, "throw")
+    assert first.bits > second.bits
