@@ -1,17 +1,18 @@
 """What the count models share: training, exact merging and subtracting, saving and surprisal."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
 
 from .. import storage
-from ..chains import SLOTS, Argument, Chain, Event
+from ..chains import SLOTS, Chain
 from ..errors import ScriptsError, did_you_mean
-from .base import PLE, Gap, Pair, Predictor, pairs_of
+from .base import PLE, Gap, Pair, Predictor
 from .counts import Counts, Index
 from .scoring import log, normalised
+from .sequences import entity_chains, ple_chain
 from .tally import Table, Tally
 
 SURPRISAL_CONTEXT = 50
@@ -175,37 +176,3 @@ class EntityModel(CountModel):
                 shares = frequency[ples].sum() * frequency[ples] / np.maximum(of_pair, 1)
                 np.add.at(probabilities, np.ix_(rows, ples), np.exp(scores[:, pairs]) * shares)
         return normalised(log(probabilities))
-
-
-def ple_chain(chain: Chain) -> list[list[PLE]]:
-    """A story as one sequence of PLEs."""
-    return [[PLE.of(event) for event in chain.ples]]
-
-
-def entity_chains(chain: Chain) -> list[list[Pair]]:
-    """A story as one sequence of pair events for each entity."""
-    found: dict[Hashable, dict[Hashable, Pair]] = defaultdict(dict)
-    for place, pair, argument in mentions(chain.events):
-        entity = identity(argument)
-        found[place if entity is None else entity][place] = pair
-    return [list(pairs.values()) for pairs in found.values()]
-
-
-def mentions(events: Sequence[Event]) -> Iterator[tuple[Hashable, Pair, Argument]]:
-    """Each filled slot's place in the text, which conjoined events share, its pair and filler."""
-    for position, event in enumerate(events):
-        verb = event.token if event.token >= 0 else -1 - position
-        for pair, argument in pairs_of(event):
-            yield (verb, pair.slot), pair, argument
-
-
-def identity(argument: Argument) -> int | str | None:
-    """What two mentions of one entity have in common: the cluster, or failing that the label."""
-    return argument.entity if argument.entity >= 0 else argument.label
-
-
-def is_asked(argument: Argument, gap: Gap) -> bool:
-    """Whether an argument is the one that a gap asks about."""
-    if gap.entity >= 0:
-        return argument.entity == gap.entity
-    return gap.participant is not None and argument.label == gap.participant

@@ -1,6 +1,6 @@
 """Sparse counts of events and of their skip bigrams, which add and subtract exactly."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -89,6 +89,11 @@ class Counts:
     def totals(self) -> np.ndarray:
         """For each event, the count of the bigrams that start with it."""
         return np.bincount(self.index.first, self.bigrams, len(self.frequency))
+
+    def known(self, events: Iterable[Hashable]) -> list[int]:
+        """The numbers of those events that were counted."""
+        numbers = map(self.index.ids.get, events)
+        return [number for number in numbers if number is not None and self.frequency[number]]
 
     @classmethod
     def merge(cls, parts: Sequence["Counts"]) -> "Counts":

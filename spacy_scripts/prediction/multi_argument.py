@@ -17,8 +17,9 @@ from scipy.sparse import csr_array
 
 from ..chains import SLOTS, Argument, Chain, Event
 from .base import Gap
-from .counting import EntityModel, identity, is_asked
+from .counting import EntityModel
 from .scoring import best_of, log_conditional, normalised, sum_over, with_unigram
+from .sequences import identity, is_asked
 from .tally import Table, window
 
 EMPTY, OTHER, X, Y, Z = range(5)
@@ -190,7 +191,9 @@ def _entity_events(chain: Chain) -> list[list[Hashable]]:
             return OTHER
         return numbers.setdefault(entity, X + len(numbers))
 
-    events: list[Hashable] = [((e.verb,), tuple(map(value, e.arguments))) for e in chain.events]
+    events: list[Hashable] = [
+        ((e.verb,), (value(e.subj), value(e.dobj), value(e.iobj))) for e in chain.events
+    ]
     return [events] if events else []
 
 

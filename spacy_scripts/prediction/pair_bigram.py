@@ -10,9 +10,10 @@ import numpy as np
 from ..chains import Event
 from ..errors import ScriptsError, did_you_mean
 from .base import Gap
-from .counting import EntityModel, entity_chains, is_asked, mentions
+from .counting import EntityModel
 from .counts import Counts, Index, Sum, bigram_keys
 from .scoring import Contexts, bigram_sum, normalised, with_unigram
+from .sequences import entity_chains, is_asked, mentions
 from .tally import Table, window
 
 
@@ -77,8 +78,7 @@ class PairBigram(EntityModel):
 
     def _context(self, events: Sequence[Event], gap: Gap) -> list[int]:
         pairs = {place: pair for place, pair, filler in mentions(events) if is_asked(filler, gap)}
-        numbers = map(self._kept.index.ids.get, pairs.values())
-        return [number for number in numbers if number is not None and self._kept.frequency[number]]
+        return self._kept.known(pairs.values())
 
 
 SCORINGS = ("bigram", "ordered_pmi", "unordered_pmi")

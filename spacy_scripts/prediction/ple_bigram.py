@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from ..chains import Event
-from .base import PLE, Gap
-from .counting import CountModel, ple_chain
+from .base import Gap
+from .counting import CountModel
 from .multi_argument import MultiArgument
 from .scoring import best_of, bigram_sum, log, log_conditional, normalised, with_unigram
+from .sequences import ple_chain, ple_sequence
 from .tally import Table, window
 
 
@@ -31,7 +32,8 @@ class PLEBigram(CountModel):
     def score(self, gaps: Sequence[Gap]) -> np.ndarray:
         """Equations 1 and 2 for every PLE, with ties going to the unigram."""
         counts = self.tables["ples"]
-        before, after = self._contexts(gaps)
+        before = [self._context(gap.before) for gap in gaps]
+        after = [self._context(gap.after) for gap in gaps]
         scores = bigram_sum(
             counts, before, after, lambda first, _, n: log_conditional(n, counts.totals[first])
         )
@@ -54,21 +56,5 @@ class PLEBigram(CountModel):
             scores = np.where(given, scores, lowest - 1 + others)
         return normalised(scores)
 
-    def _contexts(self, gaps: Sequence[Gap]) -> tuple[list[list[int]], list[list[int]]]:
-        """The known PLEs on each side. The gaps of one story share events, so each is read once."""
-        counts = self.tables["ples"]
-        numbers = {}
-        for key, event in {id(e): e for gap in gaps for e in gap.before + gap.after}.items():
-            number = counts.index.ids.get(PLE.of(event))
-            if number is not None and counts.frequency[number]:
-                numbers[key] = number
-
-        def side(events: Sequence[Event]) -> list[int]:
-            distinct = {
-                (event.token if event.token >= 0 else -1 - position, numbers[key])
-                for position, event in enumerate(events)
-                if (key := id(event)) in numbers
-            }
-            return [number for _, number in distinct]
-
-        return [side(gap.before) for gap in gaps], [side(gap.after) for gap in gaps]
+    def _context(self, events: Sequence[Event]) -> list[int]:
+        return self.tables["ples"].known(ple_sequence(events))

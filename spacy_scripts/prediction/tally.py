@@ -1,7 +1,8 @@
 """Counting skip-all and skip-n bigrams (Jans et al., 2012) in a stream of stories."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -42,44 +43,52 @@ class Tally:
 
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._ids: dict[Hashable, int] = {}
-        self._frequency: Counter[int] = Counter()
-        self._documents: Counter[int] = Counter()
+        self._ids: dict[Hashable, int] = defaultdict(count().__next__)
+        self._frequency = self._documents = np.zeros(0, np.int64)
         self._bigrams = Sum()
+        self._start_batch()
+
+    def add(self, chain: Chain) -> None:
+        story: list[int] = []
+        window, link = self._table.window, self._table.link
+        for sequence in self._table.sequences(chain):
+            events, entities = zip(*sequence, strict=True) if link else (sequence, ())
+            ids = list(map(self._ids.__getitem__, events))
+            story += ids
+            if window is None and len(ids) > LONG:
+                self._count(ids, entities, skip_all(sequence, chain.id))
+            elif window != 0 and len(ids) > 1:
+                self._waiting += ids
+                self._entities += entities
+                self._lengths.append(len(ids))
+        self._each_time += story
+        self._each_story += set(story)
+        if len(self._each_time) > BATCH_EVENTS:
+            self._end_batch()
+
+    def counts(self) -> Counts:
+        self._end_batch()
+        keys, bigrams = self._bigrams.total()
+        return Counts(Index(list(self._ids), keys), self._frequency, self._documents, bigrams)
+
+    def _start_batch(self) -> None:
+        self._each_time: list[int] = []
+        self._each_story: list[int] = []
         self._waiting: list[int] = []
         self._entities: list[tuple[int, ...]] = []
         self._lengths: list[int] = []
 
-    def add(self, chain: Chain) -> None:
-        story: list[int] = []
-        for sequence in self._table.sequences(chain):
-            events, entities = zip(*sequence, strict=True) if self._table.link else (sequence, ())
-            ids = [self._ids.setdefault(event, len(self._ids)) for event in events]
-            story += ids
-            if self._table.window is None and len(ids) > LONG:
-                self._count(ids, entities, skip_all(sequence, chain.id))
-            elif self._table.window != 0:
-                self._waiting += ids
-                self._entities += entities
-                self._lengths.append(len(ids))
-        self._frequency.update(story)
-        self._documents.update(set(story))
-        if len(self._waiting) > BATCH_EVENTS:
-            self._flush()
-
-    def counts(self) -> Counts:
-        self._flush()
-        keys, bigrams = self._bigrams.total()
-        frequency, documents = (
-            np.array([counter[number] for number in range(len(self._ids))], np.int64)
-            for counter in (self._frequency, self._documents)
-        )
-        return Counts(Index(list(self._ids), keys), frequency, documents, bigrams)
-
-    def _flush(self) -> None:
+    def _end_batch(self) -> None:
+        self._frequency = self._plus(self._frequency, self._each_time)
+        self._documents = self._plus(self._documents, self._each_story)
         if self._waiting:
             self._count(self._waiting, self._entities, skip_n(self._lengths, self._table.window))
-        self._waiting, self._entities, self._lengths = [], [], []
+        self._start_batch()
+
+    def _plus(self, earlier: np.ndarray, ids: list[int]) -> np.ndarray:
+        counts = np.bincount(np.array(ids, np.int64), minlength=len(self._ids))
+        counts[: len(earlier)] += earlier
+        return counts
 
     def _count(self, ids: list[int], entities: Sequence[tuple[int, ...]], found: Bigrams) -> None:
         events, fillers = np.array(ids, np.int64), np.array(entities, np.int32)

@@ -1,0 +1,61 @@
+"""A story as the count models read it.
+
+These loops run once for each event of a corpus, so they make plain tuples, which are several times
+quicker than a `PLE` or a `Pair` and equal to them.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+
+from ..chains import SLOTS, Argument, Chain, Event
+from .base import Gap
+
+
+def ple_chain(chain: Chain) -> list[list[Hashable]]:
+    """A story as one sequence of PLEs."""
+    return [ple_sequence(chain.events)]
+
+
+def ple_sequence(events: Sequence[Event]) -> list[Hashable]:
+    """The PLE of each of `Chain.ples`."""
+    found: dict[Hashable, Hashable] = {}
+    for position, event in enumerate(events):
+        verb, subj, dobj, iobj, particle = event[:5]
+        ple = verb, subj and subj.label, dobj and dobj.label, iobj and iobj.label, particle
+        if ple[1] or ple[2] or ple[3]:
+            found[event.token if event.token >= 0 else ~position, ple] = ple
+    return list(found.values())
+
+
+def entity_chains(chain: Chain) -> list[list[Hashable]]:
+    """A story as one sequence of pair events for each entity."""
+    found: dict[Hashable, dict[Hashable, Hashable]] = defaultdict(dict)
+    for place, pair, argument in mentions(chain.events):
+        entity = identity(argument)
+        found[place if entity is None else entity][place] = pair
+    return [list(pairs.values()) for pairs in found.values()]
+
+
+def mentions(events: Sequence[Event]) -> list[tuple[Hashable, Hashable, Argument]]:
+    """Each filled slot's place in the text, which conjoined events share, its pair and filler."""
+    return [
+        ((event.token if event.token >= 0 else ~position, slot), (event.verb, slot), argument)
+        for position, event in enumerate(events)
+        for field, slot in _FIELDS
+        if isinstance(argument := event[field], Argument)
+    ]
+
+
+def identity(argument: Argument) -> int | str | None:
+    """What two mentions of one entity have in common: the cluster, or failing that the label."""
+    return argument.entity if argument.entity >= 0 else argument.label
+
+
+def is_asked(argument: Argument, gap: Gap) -> bool:
+    """Whether an argument is the one that a gap asks about."""
+    if gap.entity >= 0:
+        return argument.entity == gap.entity
+    return gap.participant is not None and argument.label == gap.participant
+
+
+_FIELDS = [(Event._fields.index(slot), slot) for slot in SLOTS]
