@@ -1,0 +1,72 @@
+"""spaCy's DocBin. A story's id and columns travel in `doc.user_data`, under those two keys."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from .. import layers
+from ..errors import ScriptsError
+from .sources import Source
+from .story import Story
+
+MAX_BYTES = 2**31
+"""The largest DocBin once unpacked, some 15 million words. spaCy holds all of one in memory."""
+
+
+def read_docbin(source: Source) -> Iterator[Story]:
+    """The stories of a DocBin, each with its annotations."""
+    with source.open() as stream:
+        data = stream.read(MAX_BYTES // 4)
+        too_large = bool(stream.read(1))
+    try:
+        if too_large or _unpacks_past(data, MAX_BYTES):
+            raise ScriptsError(
+                f"{source.place} unpacks to over {MAX_BYTES // 2**30} GB. Give a folder of smaller "
+                "DocBins."
+            )
+        for number, doc in enumerate(DocBin().from_bytes(data).get_docs(Vocab()), 1):
+            given, columns = doc.user_data.get("id"), doc.user_data.get("columns")
+            yield Story(
+                given if isinstance(given, str | int) else f"{source.name}:{number}",
+                doc.text,
+                columns if isinstance(columns, dict) else {},
+                f"{source.place}, document {number}",
+                to_bytes(doc),
+                parsed=doc.has_annotation("DEP") and doc.has_annotation("LEMMA"),
+                labelled=bool(layers.read(doc, "events")),
+            )
+    except (ScriptsError, MemoryError):
+        raise
+    except Exception as error:  # spaCy checks nothing, so damage surfaces as any kind of error.
+        raise ScriptsError(
+            f"{source.place} is not a DocBin, or it is cut short or damaged. Copy it again."
+        ) from error
+
+
+def to_bytes(doc: Doc) -> bytes:
+    """A DocBin of one Doc."""
+    return DocBin(store_user_data=True, docs=[doc]).to_bytes()
+
+
+def from_bytes(data: bytes, vocab: Vocab) -> Doc:
+    """The Doc that `to_bytes` was given."""
+    return next(DocBin().from_bytes(data).get_docs(vocab))
+
+
+def joined(docbins: Iterable[bytes]) -> bytes:
+    """One DocBin with the Docs of all."""
+    whole = DocBin(store_user_data=True)
+    for data in docbins:
+        whole.merge(DocBin(store_user_data=True).from_bytes(data))
+    return whole.to_bytes()
+
+
+def _unpacks_past(data: bytes, limit: int) -> bool:
+    unpacker, size = zlib.decompressobj(), 0
+    for start in range(0, len(data), 2**14):
+        size += len(unpacker.decompress(data[start : start + 2**14]))
+        if size > limit:
+            return True
+    return False

@@ -1,0 +1,153 @@
+"""A user's corpus: a file, a folder or standard input, read as a stream of stories."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import ScriptsError, did_you_mean
+from .columns import Columns, plain
+from .jsonl import read_jsonl
+from .sources import FORMATS, Source, format_of, walk
+from .story import MAX_CHARACTERS, Problem, Record, Story, content
+from .tables import names_text_column, read_table
+from .texts import SPLITS, read_text
+
+_READABLE = "Stories are read from .txt, .md, .jsonl, .csv, .tsv and .spacy files, gzipped or not."
+
+
+class Survey(NamedTuple):
+    """What one quick pass over a corpus tells, before any of it is parsed."""
+
+    records: int
+    characters: int
+    columns: tuple[str, ...]
+    parsed: bool
+    labelled: bool
+    digest: str
+    """Changes with any id, text, column or annotation, but not with how the files are saved."""
+
+
+class Corpus:
+    """Yields a `Story` for each text, and a `Problem` for each broken record, in a fixed order.
+
+    `path` is a file, a folder, or "-" for standard input. The options are for what cannot be told
+    from the input. A fault that spoils a whole file raises `ScriptsError`.
+    """
+
+    def __init__(
+        self,
+        path: str | Path,
+        *,
+        text_column: str | None = None,
+        id_column: str | None = None,
+        format: str | None = None,
+        split: str = "files",
+        encoding: str | None = None,
+    ) -> None:
+        for option, value, valid in ("format", format, FORMATS.values()), ("split", split, SPLITS):
+            if value is not None and value not in valid:
+                raise ScriptsError(f"There is no {option} '{value}'. {did_you_mean(value, valid)}")
+        try:
+            "a".encode(encoding or "utf-8")
+        except (LookupError, ValueError) as error:
+            raise ScriptsError(f"There is no encoding '{encoding}'. Try 'cp1252'.") from error
+        self.path, self.format, self.split, self.encoding = Path(path), format, split, encoding
+        self.columns = Columns(text_column and plain(text_column), id_column and plain(id_column))
+        if str(path) != "-" and not (str(path) and self.path.exists()):
+            raise ScriptsError(f"There is no file or folder '{path}'. Check the path.")
+        self._source = Source(self.path, self.path.name, encoding)
+
+    def __iter__(self) -> Iterator[Record]:
+        if not self.path.is_dir():
+            yield from self._read(self._source, self.format or self._format_of_file())
+            return
+        for path in walk(self.path):
+            source = Source(path, path.relative_to(self.path).as_posix(), self.encoding)
+            format = self.format or format_of(path)
+            if format is None or not path.is_file():
+                yield Problem(source.place, f"This file was not read. {_READABLE}")
+            else:
+                yield from self._read(source, format)
+
+    def holds(self, path: Path) -> bool:
+        """Whether writing to `path` would change this corpus."""
+        if str(self.path) == "-":
+            return self._source.is_redirected_from(path)
+        if path.resolve().is_relative_to(self.path.resolve()):
+            return True
+        files = walk(self.path) if self.path.is_dir() else [self.path]
+        return path.exists() and any(file.exists() and path.samefile(file) for file in files)
+
+    def survey(self) -> Survey:
+        """Read everything once. It is an error if there is no story."""
+        digest = hashlib.sha256()
+        columns: dict[str, object] = {}
+        records = characters = 0
+        parsed = labelled = True
+        first_problem = None
+        for record in self:
+            records += 1
+            digest.update(content(record))
+            if isinstance(record, Problem):
+                first_problem = first_problem or record
+                continue
+            columns |= record.columns
+            characters += len(record.text.strip())
+            parsed &= record.parsed or not record.text
+            labelled &= record.labelled or not record.text
+        if not characters:
+            hint = first_problem or "Check that it is the right input."
+            raise ScriptsError(f"{self._source.place} holds no story. {hint}")
+        return Survey(records, characters, tuple(columns), parsed, labelled, digest.hexdigest())
+
+    def as_surveyed(self, survey: Survey) -> Iterator[Record]:
+        """The records, and then an error if they are no longer what `survey` saw."""
+        digest = hashlib.sha256()
+        for record in self:
+            digest.update(content(record))
+            yield record
+        if digest.hexdigest() != survey.digest:
+            raise ScriptsError(
+                f"{self._source.place} changed while it was read. Leave it alone during a job."
+            )
+
+    def _read(self, source: Source, format: str) -> Iterator[Record]:
+        records: Iterable[Record]
+        if format == "docbin":
+            from .docbin import read_docbin  # Only this format waits for spaCy to load.
+
+            records = read_docbin(source)
+        elif format == "text":
+            records = read_text(source, self.split)
+        else:
+            records = (read_jsonl if format == "jsonl" else read_table)(source, self.columns)
+        return (record if isinstance(record, Problem) else _checked(record) for record in records)
+
+    def _format_of_file(self) -> str:
+        if format := format_of(self.path):
+            return format
+        if Path(self._source.name).suffix:
+            raise ScriptsError(
+                f"Cannot tell the format of {self._source.place}. {_READABLE} Save it as one of "
+                "these, or give --format."
+            )
+        with self._source.open() as stream:
+            if stream.read(2) == b"\x78\x9c":  # zlib
+                return "docbin"
+        if next(filter(str.strip, self._source.lines()), "").lstrip().startswith(("{", "[{")):
+            return "jsonl"
+        is_table = any(self.columns) or names_text_column(self._source, self.columns)
+        return "csv" if is_table else "text"
+
+
+def _checked(story: Story) -> Record:
+    if len(story.text) > MAX_CHARACTERS:
+        cause = (
+            f"The story has over {MAX_CHARACTERS:,} characters. Divide it, or read a text file "
+            "with --split paragraphs."
+        )
+        return Problem(story.place, cause, story.id)
+    # Parsers take these for words. A space in their place leaves every offset true.
+    return story._replace(text=re.sub("[\0\xa0\u202f]", " ", story.text))

@@ -1,0 +1,97 @@
+"""Rows as JSON Lines, CSV or TSV, and the checks that come before any output is written."""
+
+import csv
+import gzip
+import io
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from ..errors import ScriptsError
+from .reader import Corpus
+
+Row = Mapping[str, Any]
+
+_EXTENSIONS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "tsv"}
+_FORMULA = re.compile(r"(?![+-][\d.,]*(?:[eE][+-]?\d+)?%?\Z)(?:\s*[=+\-@]|[\t\r])")
+
+
+class Table(NamedTuple):
+    """How rows become bytes. Pieces that `encode` gives can be joined in any grouping."""
+
+    format: str
+    columns: Sequence[str]
+
+    def header(self) -> bytes:
+        """What stands before the first row."""
+        if self.format == "jsonl":
+            return b""
+        # Without the byte-order mark, Excel reads UTF-8 as a legacy code page.
+        return "\ufeff".encode() + self.encode([{name: name for name in self.columns}])
+
+    def encode(self, rows: Iterable[Row]) -> bytes:
+        """The rows, each with every column."""
+        if self.format == "jsonl":
+            full = ({name: row.get(name) for name in self.columns} for row in rows)
+            return "".join(f"{_json(row)}\n" for row in full).encode()
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter="\t" if self.format == "tsv" else ",")
+        writer.writerows([_cell(row.get(name)) for name in self.columns] for row in rows)
+        return text.getvalue().encode()
+
+
+def output_format(output: str | Path) -> str:
+    """The format that an output's name asks for. "docbins" is a folder, named with a last slash."""
+    if str(output).endswith(("/", os.sep)):
+        return "docbins"
+    name = Path(output).name.lower()
+    if name.endswith(".spacy"):
+        return "docbin"
+    if format := _EXTENSIONS.get(Path(name.removesuffix(".gz")).suffix):
+        return format
+    raise ScriptsError(
+        f"Cannot tell what to write to '{output}'. End the name with .jsonl, .csv or .tsv (and .gz "
+        "if you like), with .spacy, or with / for a folder of DocBins."
+    )
+
+
+def check_output(output: Path, corpus: Corpus, *others: str | Path | None, folder: bool) -> None:
+    """Refuse an output that would replace an input, a device, or a folder with files in it."""
+    if corpus.holds(output):
+        raise ScriptsError(f"Writing {output} would change the input. Write somewhere else.")
+    for other in map(Path, filter(None, others)):
+        if other.exists() and output.resolve().is_relative_to(other.resolve()):
+            raise ScriptsError(f"Writing {output} would change {other}. Write somewhere else.")
+    if not output.exists():
+        return
+    if folder and (not output.is_dir() or any(output.iterdir())):
+        raise ScriptsError(f"{output} is not an empty folder. Remove it, or name another.")
+    if not folder and not output.is_file():
+        raise ScriptsError(f"{output} is a folder or a device. Name a file to write.")
+
+
+def write_pieces(stream: IO[bytes], pieces: Iterable[bytes], *, compress: bool = False) -> None:
+    """Write the pieces in order. The same pieces always give the same bytes."""
+    with gzip.GzipFile("", "wb", 6, stream, mtime=0) if compress else nullcontext(stream) as out:
+        for piece in pieces:
+            out.write(piece)
+        out.flush()
+
+
+def _json(value: object) -> str:
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    # JSON allows these in a string, but many readers take them for line ends.
+    return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list | tuple | dict):
+        return _json(value) if value else ""
+    if isinstance(value, str):
+        value = value.replace("\0", " ")
+        return f"'{value}" if _FORMULA.match(value) else value
+    return value

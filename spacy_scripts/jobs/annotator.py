@@ -1,0 +1,153 @@
+"""The work on one shard: a description of a pipeline that any process can build and run."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from .. import __version__
+from ..corpus import docbin
+from ..corpus.story import MAX_CHARACTERS, Story
+from ..errors import ScriptsError
+from ..syntax.checks import require_parse
+from .checkpoints import Outcome
+
+PIPELINES = ("en_core_web_md", "en_core_web_lg", "en_core_web_sm", "en_core_web_trf")
+
+_BATCH = 8  # Larger batches leave the processor's cache, and are slower.
+_MOST_WORDS = 100_000
+
+
+def default_pipeline() -> str:
+    """The first of spaCy's English pipelines that is installed."""
+    for name in PIPELINES:
+        if spacy.util.is_package(name):
+            return name
+    raise ScriptsError(
+        f"No English pipeline is installed. Run: python -m spacy download {PIPELINES[0]}"
+    )
+
+
+@dataclass(frozen=True)
+class Annotator:
+    """A pipeline by its ingredients. With no `pipeline`, stories keep the parse that they have."""
+
+    pipeline: str | None
+    script: str | None = None
+    labeller: str = "best"
+    frames: bool = False
+    surprisal: bool = False
+    model: str | None = None
+    fingerprint: tuple[tuple[str, str], ...] = field(init=False)
+    """What the ingredients held when the job began."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "fingerprint", self._fingerprint())
+
+    def load(self) -> Language:
+        """The pipeline, built once in each process."""
+        nlp = _build(self)
+        if len(nlp.vocab) > _MOST_WORDS:  # spaCy keeps every word it sees, without bound.
+            _build.cache_clear()
+        return nlp
+
+    def docs(self, stories: Sequence[Story]) -> Iterator[Doc]:
+        """The stories, annotated, with their ids and columns in `user_data`."""
+        nlp = self.load()
+        inputs = (docbin.from_bytes(s.doc, nlp.vocab) if s.doc else s.text for s in stories)
+        for story, doc in zip(stories, nlp.pipe(inputs, batch_size=_BATCH), strict=True):
+            doc.user_data.update(id=story.id, columns=story.columns)
+            yield doc
+
+    def _fingerprint(self) -> tuple[tuple[str, str], ...]:
+        return (
+            ("pipeline", _digest(self.pipeline)),
+            ("script", _digest(self.script)),
+            ("model", _digest(self.model)),
+            ("options", f"{self.labeller} {self.frames} {self.surprisal}"),
+            ("version", f"spacy-scripts {__version__}, spaCy {spacy.about.__version__}"),
+        )
+
+
+@dataclass(frozen=True)
+class Annotate:
+    """The task of annotating stories and keeping what `encode` makes of each Doc."""
+
+    annotator: Annotator
+    encode: Callable[[Doc], bytes]
+
+    def __call__(self, stories: Sequence[Story]) -> list[Outcome]:
+        self.annotator.load()  # A pipeline that cannot load is no story's fault.
+        try:
+            return [self.encode(doc) for doc in self.annotator.docs(stories)]
+        except Exception as error:
+            if len(stories) > 1:
+                return [outcome for story in stories for outcome in self([story])]
+            known = isinstance(error, ScriptsError)
+            return [str(error) if known else f"{type(error).__name__}: {error}"]
+
+
+@lru_cache(maxsize=1)
+def _build(annotator: Annotator) -> Language:
+    now = annotator._fingerprint()
+    if changed := [name for name, value in annotator.fingerprint if (name, value) not in now]:
+        raise ScriptsError(
+            f"A worker's {' and '.join(changed)} differs from the job's. Give every worker the "
+            "same packages and files at the same paths, and do not edit them while the job runs."
+        )
+    nlp = _load(annotator.pipeline) if annotator.pipeline else spacy.blank("en")
+    nlp.max_length = MAX_CHARACTERS
+    if annotator.frames and "frame_parser" not in nlp.pipe_names:
+        nlp.add_pipe("frame_parser")
+    if annotator.script:
+        _put(nlp, "participant_labeler", script=annotator.script, method=annotator.labeller)
+    if "participant_labeler" in nlp.pipe_names and "ple_extractor" not in nlp.pipe_names:
+        nlp.add_pipe("ple_extractor")
+    if annotator.surprisal or annotator.model:
+        _put(nlp, "event_predictor", model=annotator.model)
+    if annotator.pipeline:
+        # This finds a faulty set-up at once, and loads the lazy parts before workers are forked.
+        require_parse(nlp("We paid the bill."), "spacy-scripts")
+    return nlp
+
+
+def _load(pipeline: str) -> Language:
+    # We read no named entities, and finding them is about two fifths of these pipelines' time.
+    unused = ["ner", "senter"] if pipeline in PIPELINES else []
+    try:
+        return spacy.load(pipeline, exclude=unused)
+    except (OSError, ValueError) as error:
+        raise ScriptsError(
+            f"Cannot load the pipeline '{pipeline}'. Give the name of an installed one, such as "
+            f"{PIPELINES[0]}, or a folder that nlp.to_disk wrote. spaCy says: {error}"
+        ) from error
+
+
+def _put(nlp: Language, name: str, **config: object) -> None:
+    if name in nlp.pipe_names:
+        nlp.replace_pipe(name, name, config=config)
+    else:
+        nlp.add_pipe(name, config=config)
+
+
+def _digest(name: str | None) -> str:
+    """The contents of an absolute path, or the name and version of what is installed."""
+    if name is None:
+        return ""
+    path = Path(name)
+    if not path.is_absolute():
+        return (
+            f"{name} {spacy.util.get_package_version(name) if spacy.util.is_package(name) else ''}"
+        )
+    digest = hashlib.sha256()
+    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        if file.is_file():
+            with file.open("rb") as stream:
+                while block := stream.read(2**20):
+                    digest.update(block)
+    return digest.hexdigest()

@@ -1,0 +1,109 @@
+"""Running a task over a whole corpus."""
+
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import CancelledError
+from contextlib import closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+from tqdm import tqdm
+
+from ..corpus.reader import Corpus, Survey
+from ..corpus.story import Problem, Record
+from ..errors import ScriptsError
+from . import shards
+from .checkpoints import Outcome, checkpoints
+from .workers import Cluster, Pool, Workers, local_cores
+
+_CHARACTERS_PER_WORKER = 60_000  # About a second's work: less does not repay a process.
+
+
+class SkippedStory(UserWarning):
+    """A record was left out of a job."""
+
+
+def _warn(problem: Problem) -> None:
+    warnings.warn(str(problem), SkippedStory, stacklevel=2)
+
+
+@dataclass(frozen=True)
+class Job:
+    """Where and how stories are processed. The workers never change the result."""
+
+    pipeline: str | Path | None = None
+    """A spaCy pipeline's name or folder. By default a DocBin's own parse, or `en_core_web_md`."""
+    labeller: str = "best"
+    """The `method` of `participant_labeler`."""
+    workers: int | None = None
+    """Local processes. By default every core, if the input is large enough."""
+    scheduler: str | None = None
+    """The address of a Dask scheduler, to use its workers instead."""
+    restart: bool = False
+    """Whether to discard what an unfinished job for the same output has done."""
+    progress: bool = False
+    on_problem: Callable[[Problem], None] = _warn
+    """Called for each record that is left out."""
+
+    @contextmanager
+    def run(
+        self,
+        task: shards.Task,
+        corpus: Corpus,
+        survey: Survey,
+        output: Path | None = None,
+        fingerprint: Mapping[str, str] | None = None,
+    ) -> Iterator[Iterator[bytes]]:
+        """What the task gives for each story, in the corpus's order.
+
+        With an `output`, finished shards are kept beside it until the block ends without an error,
+        and a later run with the same input and `fingerprint` goes on from them.
+        """
+        known = {"input": survey.digest, **(fingerprint or {})}
+        kept = checkpoints(output, known, restart=self.restart) if output else nullcontext()
+        cut = shards.cut(corpus.as_surveyed(survey), shards.shard_size(survey.characters))
+        try:
+            with (
+                kept as saved,
+                closing(self._workers(survey)) as workers,
+                tqdm(
+                    total=survey.records, unit=" stories", disable=not self.progress, leave=False
+                ) as bar,
+            ):
+                yield self._results(shards.run(task, cut, workers, saved), bar)
+        except (CancelledError, OSError) as error:
+            if output and isinstance(error, OSError) and error.strerror:
+                cause = f"Cannot write {output}: {error.strerror}."
+            elif self.scheduler and not isinstance(error, BrokenPipeError):
+                cause = f"The scheduler at {self.scheduler} dropped the job."
+            else:
+                raise
+            raise ScriptsError(f"{cause} Put that right, and run again to resume.") from error
+
+    def _workers(self, survey: Survey) -> Workers:
+        if self.workers is not None and (self.workers < 1 or self.scheduler):
+            raise ScriptsError("Give 1 or more --workers, or a --scheduler, but not both.")
+        if self.scheduler:
+            return Cluster(self.scheduler)
+        size = self.workers or min(local_cores(), survey.characters // _CHARACTERS_PER_WORKER)
+        size = min(size, survey.records)
+        return Pool(size) if size > 1 else Workers()
+
+    def _results(
+        self, finished: Iterable[tuple[list[Record], list[Outcome]]], bar: tqdm
+    ) -> Iterator[bytes]:
+        succeeded, last = False, None
+        for shard, outcomes in finished:
+            remaining = iter(outcomes)
+            for record in shard:
+                outcome = record.cause if isinstance(record, Problem) else next(remaining)
+                if isinstance(outcome, str):
+                    last = Problem(record.place, outcome, record.id)
+                    self.on_problem(last)
+                else:
+                    succeeded = True
+                    yield outcome
+            bar.update(len(shard))
+        bar.close()
+        if not succeeded:
+            raise ScriptsError(f"Every story failed. The last was {last}")

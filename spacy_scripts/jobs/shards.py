@@ -1,0 +1,94 @@
+"""Cutting a corpus into shards, and getting each one's results in order whatever fails."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, wait
+from hashlib import sha256
+
+from ..corpus.story import Record, Story, content
+from ..errors import ScriptsError
+from .checkpoints import Checkpoints, Outcome
+from .workers import Workers
+
+Task = Callable[[Sequence[Story]], list[Outcome]]
+"""Gives an outcome for each story. It is sent to the workers, so it must pickle."""
+
+_SMALLEST_SHARD = 20_000
+_MOST_SHARDS = 10_000
+_RECORD_COST = 50
+
+
+def shard_size(characters: int) -> int:
+    """Characters in a shard: under a second of work, unless that would make too many files.
+
+    It does not depend on the workers, so a job can resume on others and gives the same bytes.
+    """
+    return max(_SMALLEST_SHARD, characters // _MOST_SHARDS)
+
+
+def cut(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
+    """Runs of records with about `size` characters."""
+    shard: list[Record] = []
+    filled = 0
+    for record in records:
+        shard.append(record)
+        filled += _RECORD_COST + (len(record.text) if isinstance(record, Story) else 0)
+        if filled >= size:
+            yield shard
+            shard, filled = [], 0
+    if shard:
+        yield shard
+
+
+def run(
+    task: Task, shards: Iterable[list[Record]], workers: Workers, saved: Checkpoints | None
+) -> Iterator[tuple[list[Record], list[Outcome]]]:
+    """Each shard with the outcomes of its stories, in order. Only a few are held at a time."""
+    waiting: deque[tuple[str, list[Record], Future | list[Outcome]]] = deque()
+
+    def finish() -> tuple[list[Record], list[Outcome]]:
+        name, shard, outcomes = waiting.popleft()
+        if isinstance(outcomes, Future):
+            try:
+                outcomes = outcomes.result()
+            except workers.crash:
+                # With nothing else under way, another death is this shard's own doing.
+                wait([other for *_, other in waiting if isinstance(other, Future)])
+                outcomes = _retry(task, _stories(shard), workers)
+            if saved:
+                saved.save(name, outcomes)
+        return shard, outcomes
+
+    for number, shard in enumerate(shards):
+        # Named by its content too, so that no result is ever taken for other stories.
+        name = f"{number:06}-{sha256(b''.join(map(content, shard))).hexdigest()[:16]}"
+        finished = saved.load(name) if saved else None
+        started = workers.submit(task, _stories(shard)) if finished is None else finished
+        waiting.append((name, shard, started))
+        while waiting and (finished is not None or len(waiting) >= workers.capacity()):
+            yield finish()
+    while waiting:
+        yield finish()
+
+
+def _retry(task: Task, stories: Sequence[Story], workers: Workers) -> list[Outcome]:
+    """Run stories whose worker died. If it dies again, halve them down to the one that kills it."""
+    try:
+        return workers.submit(task, stories).result()
+    except workers.crash:
+        pass
+    try:
+        workers.submit(task, []).result()
+    except workers.crash as error:
+        raise ScriptsError(
+            "The workers die before they read a story. They may lack memory, so try fewer "
+            "--workers. A Python script must start the job under `if __name__ == '__main__':`."
+        ) from error
+    if len(stories) <= 1:
+        return ["Its worker died on it, perhaps for lack of memory."] * len(stories)
+    half = len(stories) // 2
+    return _retry(task, stories[:half], workers) + _retry(task, stories[half:], workers)
+
+
+def _stories(shard: Sequence[Record]) -> list[Story]:
+    return [record for record in shard if isinstance(record, Story)]
