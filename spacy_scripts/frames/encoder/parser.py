@@ -1,0 +1,249 @@
+"""The trained parser at run time: ONNX Runtime and `tokenizers`, with no PyTorch."""
+
+import multiprocessing
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import onnxruntime
+from scipy.special import logit
+from spacy.tokens import Span
+from spacy.util import minibatch
+from tokenizers import Tokenizer
+
+from ... import storage
+from ..lexicon import Lexicon
+from ..types import Annotation, Role, Target
+from .inputs import (
+    Arrays,
+    Reader,
+    Window,
+    encoder_inputs,
+    pooling,
+    role_inputs,
+    role_table,
+    share_out,
+    trimmed,
+)
+from .priors import Priors
+
+KIND = "encoder frame parser"
+SHIPPED = storage.DATA / "frames" / "encoder.npz"
+BATCH_PIECES = 512
+MAX_THREADS = 4
+
+
+def threads() -> int:
+    """One in a worker of `n_process`. Otherwise OMP_NUM_THREADS, or the cores up to four."""
+    if multiprocessing.parent_process():
+        return 1
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return max(int(asked), 1) if asked.isdecimal() else min(os.cpu_count() or 1, MAX_THREADS)
+
+
+class Settings(NamedTuple):
+    """The least probability of a target and of a role, and how scores and priors are weighed."""
+
+    target_threshold: float = 0.5
+    role_threshold: float = 0.5
+    frame_temperature: float = 1.0
+    prior_weight: float = 1.0
+
+
+@dataclass
+class EncoderParser:
+    """A frame parser whose answer for a sentence never depends on the sentences read with it."""
+
+    reader: Reader
+    priors: Priors
+    graphs: dict[str, bytes] = field(repr=False)
+    settings: Settings = Settings()
+
+    def __post_init__(self) -> None:
+        self.lexicon = self.priors.lexicon
+        self.frame_ids = {frame: i for i, frame in enumerate(self.lexicon.frames)}
+        self.role_table = role_table(self.lexicon)
+
+    def read(self, sentences: Sequence[Span]) -> "_Reading":
+        """Encode the sentences, in batches of one length so that there is no padding."""
+        windows = [self.reader.windows(sentence) for sentence in sentences]
+        ordered = sorted((one for own in windows for one in own), key=lambda one: len(one.pieces))
+        batches = [
+            batch
+            for length, group in groupby(ordered, key=lambda one: len(one.pieces))
+            for batch in minibatch(group, max(BATCH_PIECES // length, 1))
+        ]
+        outputs = self.run("encoder", [encoder_inputs(batch) for batch in batches])
+        states = {
+            window: row[: len(window.tokens)]
+            for batch, (rows,) in zip(batches, outputs, strict=True)
+            for window, row in zip(batch, rows, strict=True)
+        }
+        return _Reading(self, sentences, windows, states)
+
+    def run(self, graph: str, inputs: Sequence[Arrays]) -> list[list[np.ndarray]]:
+        """The outputs of one of the graphs for each set of inputs."""
+        run = partial(self._sessions[graph].run, None)
+        workers = min(threads(), len(inputs))
+        if workers < 2:
+            return list(map(run, inputs))
+        # No thread outlives the call, so the process is always safe to fork.
+        with ThreadPoolExecutor(workers) as pool:
+            return list(pool.map(run, inputs))
+
+    @cached_property
+    def _sessions(self) -> dict[str, onnxruntime.InferenceSession]:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        return {
+            name: onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+            for name, graph in self.graphs.items()
+        }
+
+    def to_disk(self, path: str | Path) -> None:
+        """Write a file for the `weights` setting of `frame_parser`."""
+        with storage.atomic(path) as draft:
+            draft.write_bytes(self.to_bytes())
+
+    def to_bytes(self) -> bytes:
+        """All that `from_bytes` needs."""
+        meta = {
+            "lexicon": self.lexicon.to_json(),
+            "counts": [self.priors.senses, self.priors.met, self.priors.marked],
+            "tokenizer": self.reader.tokenizer.to_str(),
+            "labels": self.reader.labels,
+            "settings": self.settings._asdict(),
+        }
+        graphs = {name: np.frombuffer(graph, np.uint8) for name, graph in self.graphs.items()}
+        return storage.pack(KIND, meta, graphs)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "EncoderParser":
+        """The parser that `to_bytes` described."""
+        return cls._of(*storage.unpack(KIND, data))
+
+    @classmethod
+    def shipped(cls) -> "EncoderParser":
+        """The parser that comes with the package, trained on FrameNet 1.7."""
+        return cls._of(*storage.load(SHIPPED, KIND))
+
+    @classmethod
+    def _of(cls, meta: storage.Meta, graphs: storage.Arrays) -> "EncoderParser":
+        return cls(
+            Reader(Tokenizer.from_str(meta["tokenizer"]), meta["labels"]),
+            Priors(Lexicon.from_json(meta["lexicon"]), *meta["counts"]),
+            {name: graph.tobytes() for name, graph in graphs.items()},
+            Settings(**meta["settings"]),
+        )
+
+    def __reduce__(self) -> tuple[Callable[..., "EncoderParser"], tuple[Any, ...]]:
+        return type(self), (self.reader, self.priors, self.graphs, self.settings)
+
+
+class _Share(NamedTuple):
+    """The targets that one window answers for: their indexes, their words and their states."""
+
+    sentence: int
+    window: Window
+    indexes: list[int]
+    words: list[Target]
+    states: np.ndarray
+
+
+@dataclass
+class _Reading:
+    """See `types.Reading`. A head runs on one window at a time."""
+
+    parser: EncoderParser
+    sentences: Sequence[Span]
+    windows: list[list[Window]]
+    states: dict[Window, np.ndarray]
+
+    def targets(self) -> list[list[Target]]:
+        priors = self.parser.priors
+        candidates = [priors.candidates(sentence) for sentence in self.sentences]
+        features = list(map(priors.of_targets, self.sentences, candidates))
+        shares = self._shares(candidates)
+        inputs = [{"targets": s.states, "priors": features[s.sentence][s.indexes]} for s in shares]
+        odds = [np.zeros(len(own)) for own in candidates]
+        for share, (scores,) in zip(shares, self.parser.run("targets", inputs), strict=True):
+            odds[share.sentence][share.indexes] = scores
+        return list(map(self._likeliest, candidates, odds))
+
+    def frames(self, targets: Sequence[Sequence[Target]]) -> list[list[Annotation]]:
+        shares = self._shares(targets)
+        outputs = self.parser.run("frames", [{"targets": share.states} for share in shares])
+        scores = {
+            (share.sentence, index): row
+            for share, (rows,) in zip(shares, outputs, strict=True)
+            for index, row in zip(share.indexes, rows, strict=True)
+        }
+        return [
+            [self._frame(sentence, target, scores[n, i]) for i, target in enumerate(targets[n])]
+            for n, sentence in enumerate(self.sentences)
+        ]
+
+    def roles(self, frames: Sequence[Sequence[Annotation]]) -> list[list[list[Role]]]:
+        parser = self.parser
+        shares = self._shares([[one.target for one in own] for own in frames])
+        names = [[frames[share.sentence][i].frame for i in share.indexes] for share in shares]
+        outputs = parser.run("roles", list(map(self._role_inputs, shares, names)))
+        found: list[list[list[Role]]] = [[[] for _ in own] for own in frames]
+        for share, own, (kept, probabilities) in zip(shares, names, outputs, strict=True):
+            tokens, spans = share.window.tokens, share.window.tree.spans
+            margins = probabilities - parser.settings.role_threshold
+            for target, span, role in np.argwhere(margins > 0).tolist():
+                name = list(parser.lexicon.roles[own[target]])[role]
+                first, last = spans[kept[target, span], :2]
+                found[share.sentence][share.indexes[target]].append(
+                    Role(name, tokens[first], tokens[last] + 1, float(margins[target, span, role]))
+                )
+        return found
+
+    def _shares(self, targets: Sequence[Sequence[Target]]) -> list[_Share]:
+        shares = []
+        for number, (windows, own) in enumerate(zip(self.windows, targets, strict=True)):
+            for window, indexes in zip(windows, share_out(windows, own), strict=True):
+                if indexes:
+                    words = [window.words(own[i]) for i in indexes]
+                    states = pooling(words, len(window.tokens)) @ self.states[window]
+                    shares.append(_Share(number, window, indexes, words, states))
+        return shares
+
+    def _likeliest(self, candidates: Sequence[Target], odds: np.ndarray) -> list[Target]:
+        """The candidates that pass the threshold. Of two that share a word, the likelier stays."""
+        chosen: list[Target] = []
+        taken: set[int] = set()
+        passed = (odds > logit(self.parser.settings.target_threshold)).sum()
+        for index in np.argsort(-odds, kind="stable")[:passed]:
+            if taken.isdisjoint(candidates[index]):
+                chosen.append(candidates[index])
+                taken.update(candidates[index])
+        return sorted(chosen)
+
+    def _frame(self, sentence: Span, target: Target, scores: np.ndarray) -> Annotation:
+        """The best of the frames that the lexicon allows, or of all if it lacks the target."""
+        parser = self.parser
+        names, scores = parser.lexicon.frames, scores / parser.settings.frame_temperature
+        if priors := parser.priors.of_frames(sentence, target):
+            names = list(priors)
+            scores = scores[[parser.frame_ids[name] for name in names]]
+            scores = scores + parser.settings.prior_weight * np.array(list(priors.values()))
+        probability = float(1 / np.exp(scores - scores.max()).sum())
+        return Annotation(target, names[scores.argmax()], (), probability)
+
+    def _role_inputs(self, share: _Share, frames: Sequence[str]) -> Arrays:
+        ids = np.array([self.parser.frame_ids[frame] for frame in frames], np.int64)
+        return {
+            "words": self.states[share.window],
+            "targets": share.states,
+            "frames": ids,
+            "roles": trimmed(self.parser.role_table[ids]),
+            **role_inputs(share.window.tree, share.words),
+        }
