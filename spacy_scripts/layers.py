@@ -7,7 +7,7 @@ the values of the Doc itself. So a joined Doc has one record for each part.
 
 from typing import Any, NamedTuple
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 
 class Part(NamedTuple):
@@ -19,15 +19,25 @@ class Part(NamedTuple):
     def span(self, doc: Doc, start: int, end: int) -> Span | None:
         """The tokens at the record's offsets, or None if they were cut away."""
         start, end = start + self.start, end + self.start
-        if start < 0 or end > _length(doc):
+        if start < 0 or end > length(doc):
             return None
         return doc.char_span(start, end, alignment_mode="expand")
+
+    def token(self, doc: Doc, start: int) -> Token | None:
+        """The token that holds the character at one of the record's offsets."""
+        span = self.span(doc, start, start + 1)
+        return span[0] if span else None
 
 
 def write(doc: Doc, layer: str, record: dict[str, Any]) -> None:
     """Put `record` in the place of whatever the layer held."""
     clear(doc, layer)
-    doc.user_data[_key(layer, 0)] = {**record, "length": _length(doc)}
+    doc.user_data[_key(layer, 0)] = {**record, "length": length(doc)}
+
+
+def put(doc: Doc, layer: str, beside: Part, record: dict[str, Any]) -> None:
+    """File a record that covers the same text as one of another layer."""
+    doc.user_data[_key(layer, beside.start)] = {**record, "length": beside.record["length"]}
 
 
 def clear(doc: Doc, layer: str) -> None:
@@ -39,7 +49,7 @@ def clear(doc: Doc, layer: str) -> None:
 def read(doc: Doc, layer: str) -> list[Part]:
     """The layer's records in text order: none if it was never written. Lists may be tuples."""
     first = doc.user_data.get(_key(layer, 0))
-    if first is not None and first["length"] >= _length(doc):
+    if first is not None and first["length"] >= length(doc):
         return [Part(0, first)]
     prefix = _key(layer, 0)[:2]
     starts = sorted(key[2] for key in doc.user_data if isinstance(key, tuple) and key[:2] == prefix)
@@ -50,5 +60,6 @@ def _key(layer: str, start: int) -> tuple[str, str, int, None]:
     return ("._.", f"spacy_scripts_{layer}", start, None)
 
 
-def _length(doc: Doc) -> int:
+def length(doc: Doc) -> int:
+    """Where the last token ends."""
     return doc[-1].idx + len(doc[-1]) if len(doc) else 0

@@ -83,9 +83,13 @@ class Nouns:
     def dictionary_form(self, word: str) -> str | None:
         """The entry for a word or phrase as written (`Hot dogs` is `hot_dog`), if there is one."""
         word = "_".join(word.lower().split())
-        singulars = (word[: -len(end)] + new for end, new in _ENDINGS if word.endswith(end))
-        forms = (word, self._plurals.get(word, ""), *singulars)
-        return next((form for form in forms if self.senses(form)), None)
+        return word if self.senses(word) else next(iter(self.singulars(word)), None)
+
+    def singulars(self, word: str) -> list[str]:
+        """The entries that a lower-case word could be the plural of."""
+        regular = (word[: -len(end)] + new for end, new in _ENDINGS if word.endswith(end))
+        forms = (self._plurals.get(word, ""), *(() if word.endswith("ss") else regular))
+        return [form for form in forms if self.senses(form)]
 
 
 _ENDINGS = (("s", ""), ("ies", "y"), ("es", ""), ("men", "man"))

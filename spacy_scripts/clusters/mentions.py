@@ -1,0 +1,166 @@
+"""Finding the phrases that speak of something, and the word or words that each is known by."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..syntax.partitives import content
+from ..syntax.tree import Tree
+from ..wordnet import nouns
+from .animacy import Profile, name_profile, noun_profile
+
+_PRONOUNS = {
+    word: kind
+    for kind, words in {
+        "i": "i me my mine myself",
+        "we": "we us our ours ourselves",
+        "you": "you your yours yourself yourselves",
+        "he": "he him his himself",
+        "she": "she her hers herself",
+        "it": "it its itself",
+        "they": "they them their theirs themselves",
+    }.items()
+    for word in words.split()
+}
+_STAND_INS = dict.fromkeys(("this", "that", "these", "those"), "this")
+_STAND_INS |= {"one": "one", "ones": "one", "there": "there", "here": "there"}
+_QUESTIONS = frozenset({"who", "whom", "whose", "which", "what"})
+_PROFILES = {
+    kind: Profile(kind, kind in ("i", "we", "you", "he", "she"), frozenset({kind}))
+    for kind in (*_PRONOUNS.values(), *_STAND_INS.values())
+}
+_NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
+_ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "dative", "pobj", "obl"})
+_PRENOMINAL = frozenset({"det", "predet", "poss", "amod", "compound", "nummod", "nmod"})
+_MODIFIERS = frozenset({"amod", "compound", "nmod", "flat"})
+_LONGEST_TERM = 3
+
+
+@dataclass(slots=True)
+class Mention:
+    """A noun phrase or pronoun. Its numbers are words of the tree."""
+
+    head: int
+    start: int
+    end: int
+    kind: str
+    """`noun`, `name`, or a pronoun's plain form: i, we, you, he, she, it, they, this, one, ..."""
+    term: str
+    """The dictionary form, which may have several words: `hot_dog`."""
+    profile: Profile
+    plural: bool
+    role: str
+    """The dependency label or the preposition by which `governor` uses it."""
+    governor: int
+    determiner: str = ""
+    modifiers: tuple[str, ...] = ()
+    measure: bool = False
+    """Whether it only measures out another mention, as "a glass" of wine does."""
+
+
+def find_mentions(
+    tree: Tree, vocabulary: Container[str] = (), heads: Container[int] = ()
+) -> list[Mention]:
+    """The mentions in text order.
+
+    `vocabulary` has terms that WordNet may lack, and `heads` words that are known to be mentions.
+    """
+    words, pos, deps = tree.words, tree.pos, tree.deps
+    mentions: list[Mention] = []
+    measured: dict[int, Mention] = {}
+    for word, tag in enumerate(pos):
+        text, dep = words[word], deps[word]
+        if tag not in _NOMINAL and dep not in _ARGUMENTS and word not in heads:
+            if text not in ("there", "one") or dep == "nummod":
+                continue
+        elif (dep in ("det", "expl", "flat") or tag == "PUNCT") and word not in heads:
+            continue
+        role, governor = tree.governor(word)
+        relative = text == "that" and deps[governor] == "relcl" and word < governor
+        if (relative or text in _QUESTIONS) and word not in heads:
+            continue  # A clause reads a relative pronoun as its noun.
+        if word in measured:
+            role, governor = measured[word].role, measured[word].governor
+        kind = _PRONOUNS.get(text) if tag != "PROPN" or text == "i" else None
+        kind = kind or _STAND_INS.get(text)
+        if kind:
+            plural = kind in ("we", "they") or text in ("these", "those", "ones")
+            mention = Mention(
+                word, word, word + 1, kind, text, _PROFILES[kind], plural, role, governor
+            )
+        else:
+            mention, first = _noun_phrase(tree, word, role, governor, vocabulary)
+            while mentions and mentions[-1].head >= first and mentions[-1].head not in heads:
+                mentions.pop()  # "ice" is no mention in "ice cream"
+        if word + 1 < len(words) and words[word + 1] == "of" and word not in measured:
+            inner = content(tree, word)
+            if inner != word:
+                measured[inner], mention.measure = mention, True
+        mentions.append(mention)
+    return mentions
+
+
+def _noun_phrase(
+    tree: Tree, head: int, role: str, governor: int, vocabulary: Container[str]
+) -> tuple[Mention, int]:
+    """The mention that a noun heads, and the first word of its term."""
+    words, deps = tree.words, tree.deps
+    start, end, determiner, modifiers = head, head + 1, "", []
+    for child in tree.children[head]:
+        dep = deps[child]
+        if dep == "flat":
+            end = child + 1
+        elif child < head and dep in _PRENOMINAL:
+            start = min(start, child)
+            if dep in _MODIFIERS:
+                modifiers.append(words[child])
+            elif not determiner:
+                determiner = words[child] if dep == "det" or tree.pos[child] == "PRON" else dep
+    for _ in range(_LONGEST_TERM):  # a very large steak
+        if tree.children[start] and start != head:
+            start = min(start, tree.children[start][0])
+
+    term = _term(words[head], tree.lemmas[head], tree.pos[head] == "NOUN")
+    plural = term != words[head] and words[head].endswith("s") or tree.tags[head] == "NNS"
+    first = head
+    for word in range(max(start, head - _LONGEST_TERM + 1), head):
+        if deps[word] not in ("det", "poss"):
+            prefix = "_".join(words[word:head]).replace("_-", "") + "_"
+            found = [
+                t for t in (prefix + term, prefix + words[head]) if t in vocabulary or _known(t)
+            ]
+            if found:
+                term, first = found[0], word
+                break
+
+    kind, profile = "noun", noun_profile(term)
+    if tree.pos[head] == "PROPN" and not tree.lower[head]:
+        place = role in ("at", "in", "near")
+        first = head
+        while first > start and tree.pos[first - 1] == "PROPN" and not tree.lower[first - 1]:
+            first -= 1
+        # "The Greek Salad" is a salad, and "Mom" a mother, but "Bill" is no bill.
+        name = name_profile(words[first:end], place)
+        if name.category == "name.person" and not determiner or place and first < head or not determiner and not (first + 1 == end and profile.synset and _is_common(term)):
+            kind, profile, term = "name", name, "_".join(words[first:end])
+    mention = Mention(
+        head, start, end, kind, term, profile, plural, role, governor, determiner, tuple(modifiers)
+    )
+    return mention, first
+
+
+@lru_cache(maxsize=50_000)
+def _term(word: str, lemma: str, is_noun: bool) -> str:
+    """The lemma if it is a noun's, and otherwise WordNet's idea of it: taggers err."""
+    if is_noun and nouns().senses(lemma):
+        return lemma
+    return nouns().dictionary_form(word) or (lemma if is_noun else word)
+
+
+@lru_cache(maxsize=50_000)
+def _known(term: str) -> bool:
+    return bool(nouns().senses(term))
+
+
+def _is_common(term: str) -> bool:
+    return not nouns().senses(term)[0].proper

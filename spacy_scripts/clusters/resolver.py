@@ -1,0 +1,217 @@
+"""The built-in resolver: one pass over the mentions, by rule where grammar decides and by a linear
+ranker where it does not."""
+
+from collections import defaultdict
+from collections.abc import Callable, Container, Mapping
+from functools import cache
+from itertools import islice
+
+from .. import storage
+from ..syntax.clauses import Clauses
+from ..syntax.quotations import find_quotations
+from ..syntax.tree import Tree
+from .entities import Entity, Given
+from .features import link_features
+from .mentions import Mention, find_mentions
+from .speakers import speakers
+
+WEIGHTS = storage.DATA / "resolver.npz"
+KIND = "resolver"
+
+Choose = Callable[[Tree, Mention, list[Entity]], Entity | None]
+
+_SPEECH_ROLES = ("i", "we", "you")
+_STANDS_FOR = {"he": "he", "she": "she", "it": "it", "they": "they", "this": "it", "there": "it"}
+_CANDIDATES = 8
+_LOOK_BACK = 60  # entities
+
+
+class Resolver:
+    """Groups a text's mentions into entities."""
+
+    def __init__(self, choose: Choose) -> None:
+        """`choose` picks a mention's entity among the candidates, or None to start a new one."""
+        self.choose = choose
+
+    @classmethod
+    def from_weights(cls, weights: Mapping[str, float]) -> "Resolver":
+        """A resolver that takes the candidate whose features weigh most."""
+
+        def choose(tree: Tree, mention: Mention, candidates: list[Entity]) -> Entity | None:
+            rows = link_features(tree, mention, candidates)
+            scores = [sum(filter(None, map(weights.get, row))) for row in rows]
+            best = scores.index(max(scores))
+            return candidates[best - 1] if best else None
+
+        return cls(choose)
+
+    @staticmethod
+    @cache
+    def shipped() -> "Resolver":
+        """The resolver with the weights that ship."""
+        meta, arrays = storage.load(WEIGHTS, KIND)
+        weights = zip(meta["features"], arrays["weights"].tolist(), strict=True)
+        return Resolver.from_weights(dict(weights))
+
+    def __call__(
+        self, tree: Tree, given: Given | None = None, vocabulary: Container[str] = ()
+    ) -> list[Entity]:
+        """The entities in order of first mention. `given` chains are kept and completed."""
+        chain_of: dict[int, int] = {}
+        if given:
+            words = {token: word for word, token in enumerate(tree.tokens)}
+            for number, chain in enumerate(given.chains):
+                chain_of.update((words[token], number) for token in chain if token in words)
+        mentions = find_mentions(tree, vocabulary, chain_of)
+        return _Pass(tree, self.choose, given, chain_of).run(mentions)
+
+
+class _Pass:
+    """The state of reading one text."""
+
+    def __init__(
+        self, tree: Tree, choose: Choose, given: Given | None, chain_of: dict[int, int]
+    ) -> None:
+        self.tree, self.choose, self.given, self.chain_of = tree, choose, given, chain_of
+        self.entity_at: dict[int, Entity] = {}
+        self.by_chain: dict[int, Entity] = {}
+        self.chained: set[Entity] = set()
+        self.recent: dict[Entity, None] = {}
+        self.by_key: defaultdict[object, dict[Entity, None]] = defaultdict(dict)
+        self.narrators: defaultdict[str, Entity] = defaultdict(Entity)
+        self.groups: dict[int, Entity] = {}
+
+    def run(self, mentions: list[Mention]) -> list[Entity]:
+        quotations = find_quotations(self.tree)
+        quoted = {w: n for n, q in enumerate(quotations) for w in range(q.start, q.end)}
+        spoken = []
+        for mention in mentions:
+            if mention.kind not in _SPEECH_ROLES:
+                self._place(mention, self._antecedent)
+                self._remember(mention)
+            elif mention.head in quoted:
+                spoken.append(mention)  # The speaker may be named after the quotation.
+            else:
+                self._place(mention, lambda m: self.narrators[m.kind]).narrator = True
+        if spoken:
+            voices = list(speakers(Clauses(self.tree), quotations, self.entity_at))
+            for mention in spoken:
+                self._place(mention, lambda m: voices[quoted[m.head]][m.kind == "you"])
+            for entity in {self.entity_at[mention.head] for mention in spoken}:
+                entity.mentions.sort(key=lambda mention: mention.head)
+        return list(dict.fromkeys(self.entity_at[mention.head] for mention in mentions))
+
+    def _place(self, mention: Mention, find: Callable[[Mention], Entity | None]) -> Entity:
+        """Add a mention to its given chain's entity, or else to the one that `find` names."""
+        chain = self.chain_of.get(mention.head)
+        if chain is None:
+            entity = find(mention) or Entity()
+        elif chain in self.by_chain:
+            entity = self.by_chain[chain]
+        else:
+            entity = find(mention) or Entity()
+            if self.given and self.given.distinct and entity in self.chained:
+                entity = Entity()
+            self.by_chain[chain] = entity
+            self.chained.add(entity)
+        entity.add(mention)
+        self.entity_at[mention.head] = entity
+        return entity
+
+    def _remember(self, mention: Mention) -> None:
+        """Make the mention's entity the latest candidate for what follows."""
+        entity = self.entity_at[mention.head]
+        if entity.narrator:
+            return
+        _move_last(self.recent, entity)
+        if mention.kind == "noun" or mention.kind == "name":
+            for key in _keys(mention):
+                _move_last(self.by_key[key], entity)
+            if mention.role == "conj" and (partner := self.entity_at.get(mention.governor)):
+                self._conjoin(mention, partner, entity)
+
+    def _conjoin(self, mention: Mention, partner: Entity, entity: Entity) -> None:
+        """Offer "Mia and Tom" as what a later "they" may mean."""
+        if partner.narrator or partner.last is None:
+            return
+        group = self.groups.get(mention.governor) or Entity(
+            [], frozenset({"they"}), "group", entity.person, members=[partner], last=partner.last
+        )
+        group.members.append(entity)
+        self.groups[mention.head] = group
+        _move_last(self.recent, group)
+
+    def _antecedent(self, mention: Mention) -> Entity | None:
+        kind = mention.kind
+        if kind == "noun" or kind == "name":
+            return self._named_again(mention) or self._repeated(mention)
+        if self.given and mention.head not in self.chain_of:
+            return None  # The coreference component has seen this pronoun and left it.
+        pronoun = "they" if mention.plural else _STANDS_FOR.get(kind)
+        subject = self._subject_beside(mention)
+        if mention.term.endswith(("self", "selves")) and subject and pronoun in subject.pronouns:
+            return subject
+        fitting = (
+            entity
+            for entity in islice(reversed(self.recent), _LOOK_BACK)
+            if pronoun in entity.pronouns and entity is not subject
+        )
+        candidates = list(islice(fitting, _CANDIDATES))
+        return self.choose(self.tree, mention, candidates) if candidates else None
+
+    def _subject_beside(self, mention: Mention) -> Entity | None:
+        """The subject of the pronoun's own verb: in "she thanked her", someone else."""
+        tree, verb = self.tree, mention.governor
+        if mention.role in ("dobj", "dative", "to", "for", "at"):
+            subject = tree.child(verb, ("nsubj", "nsubjpass"))
+            if subject is None and tree.deps[verb] == "conj":
+                subject = tree.child(tree.heads[verb], ("nsubj", "nsubjpass"))
+            return None if subject is None else self.entity_at.get(subject)
+        return None
+
+    def _named_again(self, mention: Mention) -> Entity | None:
+        """The entity of "our waiter, Tom", "Tom, our waiter" and "a waiter named Tom"."""
+        tree, other = self.tree, mention.governor
+        if tree.lemmas[other] in ("name", "call") and tree.deps[other] == "acl":
+            other = tree.heads[other]
+        elif mention.role == "attr" and (subject := tree.child(other, ("nsubj",))) is not None:
+            owner = tree.child(subject, ("poss",)) if tree.lemmas[subject] == "name" else None
+            other = subject if owner is None else owner
+        elif mention.role != "appos":
+            return None
+        entity = self.entity_at.get(other)
+        if entity is None or entity.last is None or entity.narrator:
+            return None
+        named = "name" in (mention.kind, entity.mentions[0].kind)
+        return entity if named and entity.person == mention.profile.person else None
+
+    def _repeated(self, mention: Mention) -> Entity | None:
+        """An entity that was called by the same noun, a synonym, or part of the same name."""
+        found: dict[Entity, None] = {}
+        for key in _keys(mention):
+            if key in self.by_key:
+                found.update(dict.fromkeys(islice(reversed(self.by_key[key]), 3)))
+        if not found:
+            return None
+        if mention.kind == "name":
+            return next((e for e in found if _same_name(mention, e)), None)
+        return self.choose(self.tree, mention, list(found))
+
+
+def _keys(mention: Mention) -> tuple[object, ...]:
+    words = mention.term.split("_")
+    if mention.kind == "name":
+        return ("name", words[0]), ("name", words[-1])
+    return (words[-1],) if mention.profile.synset is None else (words[-1], mention.profile.synset)
+
+
+def _same_name(mention: Mention, entity: Entity) -> bool:
+    """Whether one name is part of the other: Tom is Tom Hart, and Mia Hart is not."""
+    words = set(mention.term.split("_"))
+    known = set(next(m.term for m in entity.mentions if m.kind == "name").split("_"))
+    return words <= known or known <= words
+
+
+def _move_last(entities: dict[Entity, None], entity: Entity) -> None:
+    entities.pop(entity, None)
+    entities[entity] = None

@@ -1,0 +1,41 @@
+"""The `ple_extractor` component."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..evaluation.labels import Scores
+from ..events import ples_of
+from ..events.extraction import extract_events
+from ..syntax.checks import require_parse
+
+
+class PLEExtractor(Pipe):
+    """Sets `doc._.ples`. It has no settings and no weights."""
+
+    def __init__(self, name: str = "ple_extractor") -> None:
+        self.name = name
+
+    def __call__(self, doc: Doc) -> Doc:
+        require_parse(doc, self.name)
+        extract_events(doc)
+        return doc
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """Agreement with the PLEs of the reference Docs that have them."""
+        right = found = wanted = 0
+        for example in examples:
+            if ples_of(example.reference) is not None:
+                ours, theirs = _forms(example.predicted), _forms(example.reference)
+                right += (ours & theirs).total()
+                found, wanted = found + ours.total(), wanted + theirs.total()
+        scores = Scores.of(right / (found or 1), right / (wanted or 1)) if found or wanted else None
+        return Scores.named("ples", scores)
+
+
+def _forms(doc: Doc) -> Counter[tuple[int, str]]:
+    return Counter((ple.token.idx, str(ple)) for ple in ples_of(doc) or ())

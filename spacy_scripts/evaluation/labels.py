@@ -1,0 +1,58 @@
+"""Scores for labels and for clusters."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping
+from typing import NamedTuple
+
+
+class Scores(NamedTuple):
+    """Precision, recall and their harmonic mean."""
+
+    precision: float
+    recall: float
+    f1: float
+
+    @classmethod
+    def of(cls, precision: float, recall: float) -> "Scores":
+        """The scores with this precision and recall."""
+        return cls(precision, recall, 2 * precision * recall / ((precision + recall) or 1))
+
+    @staticmethod
+    def named(prefix: str, scores: "Scores | None") -> dict[str, float | None]:
+        """The scores under spaCy's usual names, each None where there was nothing to score."""
+        values = scores or (None, None, None)
+        return {f"{prefix}_{key}": value for key, value in zip("prf", values, strict=True)}
+
+
+def micro_f1(
+    predicted: Mapping[Hashable, str | None], gold: Mapping[Hashable, str | None]
+) -> Scores | None:
+    """Agreement on the items that either side labels, or None if neither labels any.
+
+    A label on an item that `gold` does not have is an error like any other.
+    """
+    found = {item for item in predicted.items() if item[1] is not None}
+    wanted = {item for item in gold.items() if item[1] is not None}
+    if not found and not wanted:
+        return None
+    right = len(found & wanted)
+    return Scores.of(right / (len(found) or 1), right / (len(wanted) or 1))
+
+
+def b_cubed(
+    predicted: Iterable[Iterable[Hashable]], gold: Iterable[Iterable[Hashable]]
+) -> Scores | None:
+    """B³ (Bagga and Baldwin, 1998) over the gold mentions. One that was not found stands alone."""
+    cluster_of = {mention: n for n, cluster in enumerate(predicted) for mention in cluster}
+    pairs = [
+        (cluster_of.get(mention, ("alone", mention)), n)
+        for n, cluster in enumerate(gold)
+        for mention in cluster
+    ]
+    if not pairs:
+        return None
+    shared = Counter(pairs)
+    found, wanted = (Counter(side) for side in zip(*pairs, strict=True))
+    precision = sum(size**2 / found[ours] for (ours, _), size in shared.items())
+    recall = sum(size**2 / wanted[theirs] for (_, theirs), size in shared.items())
+    return Scores.of(precision / len(pairs), recall / len(pairs))

@@ -1,0 +1,117 @@
+"""From clauses and labelled mentions to participant-labelled events (section 2.1 of the paper)."""
+
+from itertools import product
+
+from spacy.tokens import Doc
+
+from .. import layers
+from ..errors import ScriptsError
+from ..participants import views as clusters
+from ..syntax import verbs
+from ..syntax.clauses import Clause, Clauses
+from ..syntax.partitives import content
+from ..syntax.tree import Tree
+from .views import LAYER, NOTHING, Row
+
+_ALIKE = 8  # How many conjuncts with one label, and how many prepositional arguments, are kept.
+
+
+def extract_events(doc: Doc) -> None:
+    """Find the events of a Doc whose participants are labelled, and store them on it."""
+    parts = layers.read(doc, clusters.LAYER)
+    if not parts:
+        raise ScriptsError(
+            "'ple_extractor' needs participant labels, and this Doc has none. Put the labeller "
+            "first: nlp.add_pipe('participant_labeler', config={'script': ...}, "
+            "before='ple_extractor')."
+        )
+    tree = Tree(doc)
+    found = Clauses(tree).events()
+    layers.clear(doc, LAYER)
+    for part in parts:
+        layers.put(doc, LAYER, part, _Extractor(tree, part).record(found))
+
+
+class _Extractor:
+    """Fills the slots of clauses with the mentions of one record."""
+
+    def __init__(self, tree: Tree, part: layers.Part) -> None:
+        self.tree, self.part = tree, part
+        record = part.record
+        self.number_at = {head + part.start: n for n, head in enumerate(record["heads"])}
+        labels = [reason and reason[0] for reason in record["reasons"]]
+        self.labels = [*map(labels.__getitem__, record["entities"]), None]  # The last is NOTHING's.
+        self.lemmas = [""] * len(record["heads"])
+        self.known: dict[int | None, tuple[list[int], list[int]]] = {None: ([NOTHING], [])}
+
+    def record(self, clauses: list[Clause]) -> dict[str, object]:
+        tree, offset, length = self.tree, self.part.start, self.part.record["length"]
+        steps = dict(self.part.record["steps"])
+        rows, ples = [], []
+        for clause in clauses:
+            start = tree.starts[clause.verb] - offset
+            if not 0 <= start < length:
+                continue
+            recipient = clause.iobj if clause.iobj is not None else self._recipient(clause)
+            preps = [
+                (prep, number)
+                for prep, noun in clause.preps
+                if noun != recipient
+                for number in self._fillers(noun)[0][:_ALIKE]
+                if number != NOTHING
+            ]
+            slots = self._fillers(clause.subj), self._fillers(clause.dobj), self._fillers(recipient)
+            combinations = list(product(slots[0][0], slots[1][0], slots[2][0]))
+            for n, (subj, dobj, iobj) in enumerate(combinations):
+                if self.labels[subj] or self.labels[dobj] or self.labels[iobj]:
+                    ples.append(len(rows) + n)
+            first = combinations[0]
+            for slot, (_, alike) in enumerate(slots):
+                combinations += [(*first[:slot], other, *first[slot + 1 :]) for other in alike]
+            verb = start, tree.lemmas[clause.verb], clause.particle, clause.negated
+            place = tree.sentences[clause.verb], steps.get(start)
+            rows += [tuple(Row(*verb, *place, fillers, preps)) for fillers in combinations]
+        return {"rows": rows, "ples": ples, "lemmas": self.lemmas}
+
+    def _fillers(self, word: int | None) -> tuple[list[int], list[int]]:
+        """The mentions in a slot: the first with each label, and others with the same labels."""
+        if word not in self.known:
+            assert word is not None
+            tree = self.tree
+            firsts: dict[str | None, int] = {}
+            alike = []
+            for head in self._heads(word):
+                number = self.number_at.get(tree.starts[head], NOTHING)
+                if number != NOTHING:
+                    self.lemmas[number] = tree.lemmas[head]
+                if firsts.setdefault(self.labels[number], number) != number != NOTHING:
+                    alike.append(number)
+            self.known[word] = list(firsts.values()), alike[:_ALIKE]
+        return self.known[word]
+
+    def _heads(self, word: int) -> list[int]:
+        """What a phrase speaks of: "a cup of tea and cake" has two heads, neither of them "cup"."""
+        tree = self.tree
+        if not tree.children[word]:
+            return [word]
+        heads, pending = [], tree.conjuncts(word)[::-1]
+        while pending:
+            head = pending.pop()
+            inner = content(tree, head)
+            if inner == head:
+                heads.append(head)
+            else:
+                pending += tree.conjuncts(inner)[::-1]
+        return heads
+
+    def _recipient(self, clause: Clause) -> int | None:
+        """The indirect object of "handed the menu to me"; "brought it to the table" has none."""
+        lemma, record = self.tree.lemmas[clause.verb], self.part.record
+        for prep, noun in clause.preps:
+            if prep == "to" and lemma in verbs.GIVING:
+                return noun
+            if prep == "to" and lemma in verbs.SENDING:
+                number = self._fillers(noun)[0][0]
+                if number != NOTHING and record["persons"][record["entities"][number]]:
+                    return noun
+        return None

@@ -1,0 +1,1 @@
+"""Which participant of a script each entity is."""

@@ -1,0 +1,109 @@
+"""The max-hypernym heuristic of Kampmann et al. (2015), as Ahrendt and Demberg (2016) use it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+from ..clusters import Entity, Mention
+from ..scripts import Script
+from ..wordnet import nouns
+from ..wordnet.table import Sense
+from .reason import Reason
+
+THRESHOLD = 0.3
+STEP = 0.95  # What is left of the similarity after each step up from sense to hypernym.
+RANK = 0.9  # What is left of a sense's weight for each commoner sense before it.
+NAMED = 0.25  # The root taken of that weight where the script names the very sense.
+
+Senses = Callable[[str, tuple[str, ...]], tuple[Sense, ...]]
+"""Gives a term's senses, commonest first, narrowed to some WordNet Domains."""
+
+
+def similarity(senses: tuple[Sense, ...], rank: int, steps: int) -> float:
+    """How well a word fits a synset that is `steps` above its sense number `rank`.
+
+    Rare senses count for little, so a dog is no frankfurter. They count for more where the script
+    names that very sense, so a check is a bill.
+    """
+    commonness = ((senses[rank].tagged + 1) / (max(s.tagged for s in senses) + 1)) ** 0.5
+    weight = commonness * RANK**rank
+    return weight * STEP**steps if steps else weight**NAMED
+
+
+class Hypernyms:
+    """Matches words against one script's synsets and listed words."""
+
+    def __init__(self, script: Script, senses: Senses | None = None) -> None:
+        self.script = script
+        self._senses = senses or (lambda term, domains: nouns().senses(term))
+        self._labels_at: defaultdict[int | None, list[str]] = defaultdict(list)
+        self.listed: dict[str, str] = {}
+        """The label of each of the script's own words."""
+        for label, participant in script.participants.items():
+            for name in participant.synsets:
+                self._labels_at[nouns().synset(name)].append(label)
+            for word in participant.words:
+                term = "_".join(word.lower().replace("’", "'").replace("-", " ").split())
+                for form in (term, word.lower(), *nouns().singulars(term)):
+                    self.listed.setdefault(form, label)
+        self._domains = {
+            label: participant.domains or script.domains
+            for label, participant in script.participants.items()
+        }
+        self.matches = lru_cache(maxsize=50_000)(self._matches)
+
+    def max_hypernym(self, entity: Entity) -> Reason | None:
+        """The label most similar to any sense of any word in the cluster, if above the threshold."""
+        best = None
+        for mention in entity.mentions:
+            if not mention.measure and (found := self.of(mention)):
+                best = found[0] if best is None or found[0].score > best.score else best
+        return best if best and best.score >= THRESHOLD else None
+
+    def of(self, mention: Mention) -> tuple[Reason, ...]:
+        """Each label that a mention's words fit, best first. Pronouns fit none."""
+        if mention.kind == "noun":
+            return self.matches(mention.term, "")
+        return (
+            self.matches(mention.term, mention.profile.category) if mention.kind == "name" else ()
+        )
+
+    def _matches(self, term: str, name: str) -> tuple[Reason, ...]:
+        words = term.split("_")
+        if name == "name.person":  # Bill is no bill, but Chef Bill is a chef.
+            found = self._word(words[0], "noun.person") if len(words) > 1 else []
+            if len(words) > 1 and term in self.listed:
+                found.append(Reason(self.listed[term], 1.0, term, rule="listed word"))
+        else:
+            found = self._word(term, proper=bool(name))
+            if len(words) > 1 and not found and not (name and nouns().senses(term)):
+                # An unknown compound is a kind of its head, but Red Lobster is no lobster.
+                if name or not nouns().senses(term) or words[-1] in self.listed:
+                    found = self._word(words[-1], "noun.artifact" if name else None)
+        best = {reason.label: reason for reason in sorted(reversed(found), key=lambda r: r.score)}
+        return tuple(sorted(best.values(), key=lambda r: (-r.score, r.rule != "listed word")))
+
+    def _word(self, term: str, category: str | None = None, proper: bool = False) -> list[Reason]:
+        table, found = nouns(), []
+        if term in self.listed and (
+            not category
+            or any(table.category(s.synset) == category for s in table.senses(term)[:1])
+        ):
+            found.append(Reason(self.listed[term], 1.0, term, rule="listed word"))
+        for domains in dict.fromkeys(self._domains.values()):
+            senses = self._senses(term, domains)
+            senses = tuple(sense for sense in senses if proper or not sense.proper) or senses
+            for rank, sense in enumerate(senses):
+                if category in (None, table.category(sense.synset)):
+                    for hypernym, steps, label in self._above(sense.synset):
+                        if self._domains[label] == domains:
+                            names = table.name(sense.synset), table.name(hypernym)
+                            found.append(
+                                Reason(label, similarity(senses, rank, steps), term, *names)
+                            )
+        return found
+
+    def _above(self, synset: int) -> Iterable[tuple[int, int, str]]:
+        for hypernym, steps in nouns().ancestors(synset).items():
+            for label in self._labels_at.get(hypernym, ()):
+                yield hypernym, steps, label

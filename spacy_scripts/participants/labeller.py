@@ -1,0 +1,49 @@
+"""From a parse to labelled entities and steps, for one script."""
+
+from typing import NamedTuple
+
+from ..clusters import Entity, Given, Resolver
+from ..scripts import Script, load_script
+from ..syntax.tree import Tree
+from .hypernyms import Hypernyms, Senses
+from .protagonist import label_by_viewpoint
+from .reason import Reason
+from .steps import ListedSteps
+
+
+class Labelling(NamedTuple):
+    """A text's entities, the label of each with its reason, and the step of each verb."""
+
+    script: str | None
+    entities: list[Entity]
+    reasons: list[Reason | None]
+    steps: dict[int, str]
+
+    def labels(self) -> dict[int, str]:
+        """The label of each mention's head."""
+        return {
+            mention.head: reason.label
+            for entity, reason in zip(self.entities, self.reasons, strict=True)
+            if reason
+            for mention in entity.mentions
+        }
+
+
+class Labeller:
+    """The paper's labeller."""
+
+    def __init__(self, script: Script, senses: Senses | None = None) -> None:
+        self.script = script
+        self.hypernyms = Hypernyms(script, senses)
+        self.listed_steps = ListedSteps(script)
+
+    @classmethod
+    def bundled(cls, name: str, method: str) -> "Labeller":
+        return cls(load_script(name))
+
+    def __call__(self, tree: Tree, given: Given | None = None) -> Labelling:
+        entities = Resolver.shipped()(tree, given, self.hypernyms.listed)
+        reasons = [self.hypernyms.max_hypernym(entity) for entity in entities]
+        label_by_viewpoint(entities, reasons, self.script.protagonist)
+        labelling = Labelling(self.script.name, entities, reasons, {})
+        return labelling._replace(steps=self.listed_steps(tree, labelling.labels()))

@@ -1,0 +1,97 @@
+"""A Doc's script, clusters and labels: how they are stored, and the objects that users read."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from spacy.tokens import Doc, Span, Token
+
+from .. import layers
+from .reason import Reason
+
+if TYPE_CHECKING:
+    from ..syntax.tree import Tree
+    from .labeller import Labelling
+
+LAYER = "clusters"
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """An entity: every mention of it, and the participant that it is, if any."""
+
+    mentions: tuple[Span, ...]
+    heads: tuple[Token, ...]
+    """The head of each mention."""
+    participant: str | None
+    reason: Reason | None
+
+
+def store(doc: Doc, tree: "Tree", labelling: "Labelling") -> None:
+    """Put a labelling on its Doc. Each list of mentions' values is in text order."""
+    rows = sorted(
+        (mention.head, mention.start, mention.end - 1, number)
+        for number, entity in enumerate(labelling.entities)
+        for mention in entity.mentions
+    )
+    starts, ends = tree.starts, tree.ends
+    record = {
+        "script": labelling.script,
+        "heads": [starts[row[0]] for row in rows],
+        "starts": [starts[row[1]] for row in rows],
+        "ends": [ends[row[2]] for row in rows],
+        "entities": [row[3] for row in rows],
+        "reasons": [reason and tuple(reason) for reason in labelling.reasons],
+        "persons": [entity.person for entity in labelling.entities],
+        "steps": [(starts[verb], step) for verb, step in labelling.steps.items()],
+    }
+    layers.write(doc, LAYER, record)
+
+
+def script_of(doc: Doc) -> str | None:
+    """The name of the Doc's script. Joined Docs have one only if all their parts agree."""
+    names = {part.record["script"] for part in layers.read(doc, LAYER)}
+    return names.pop() if len(names) == 1 else None
+
+
+def clusters_of(doc: Doc) -> list[Cluster] | None:
+    """The entities in order of first mention, or None if the labeller has not run."""
+    parts = layers.read(doc, LAYER)
+    clusters = []
+    for part in parts:
+        found: dict[int, list[tuple[Span, Token]]] = {}
+        for number, entity in enumerate(part.record["entities"]):
+            span, head = mention(doc, part, number), part.token(doc, part.record["heads"][number])
+            if span is not None and head is not None:
+                found.setdefault(entity, []).append((span, head))
+        for entity, mentions in found.items():
+            spans, heads = zip(*mentions, strict=True)
+            reason = _reason(part, entity)
+            clusters.append(Cluster(spans, heads, reason.label if reason else None, reason))
+    return clusters if parts else None
+
+
+def mention(doc: Doc, part: layers.Part, number: int) -> Span | None:
+    """One of a record's mentions."""
+    return part.span(doc, part.record["starts"][number], part.record["ends"][number])
+
+
+def reason_of(token: Token) -> Reason | None:
+    """Why the token has its label, if it has one."""
+    for part in layers.read(token.doc, LAYER):
+        heads, start = part.record["heads"], token.idx - part.start
+        last = bisect_left(heads, start + len(token)) - 1  # A merged token may hold several.
+        if last >= 0 and heads[last] >= start:
+            return _reason(part, part.record["entities"][last])
+    return None
+
+
+def participant_of(token: Token) -> str | None:
+    """The label of the mention that the token heads, if any."""
+    reason = reason_of(token)
+    return reason.label if reason else None
+
+
+def _reason(part: layers.Part, entity: int) -> Reason | None:
+    values = part.record["reasons"][entity]
+    return Reason(*values) if values else None

@@ -1,0 +1,224 @@
+"""Who does what to whom: each verb's logical arguments, wherever the sentence puts them."""
+
+from typing import NamedTuple
+
+from . import verbs
+from .tree import Tree
+
+_SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
+_NO_CLAUSE = frozenset({"aux", "auxpass", "cop", "amod", "compound", "case", "prep", "fixed"})
+_RELATIVES = frozenset({"who", "whom", "which", "that"})
+_RELATIVE_ADVERBS = frozenset({"where", "when", "why", "whose"})
+_CIRCUMSTANCES = frozenset(["time", "day", "night", "evening", "morning", "moment", "minute", "way", "reason", "place"])
+_NEGATIONS = frozenset({"not", "n't", "never", "neither", "nor", "without"})
+
+
+class Clause(NamedTuple):
+    """A verb and the words that head its arguments. A passive reads as its active."""
+
+    verb: int
+    subj: int | None
+    dobj: int | None
+    iobj: int | None
+    preps: list[tuple[str, int]]
+    particle: str | None
+    negated: bool
+    passive: bool
+    pivot: int | None
+    """The grammatical subject, which a clause without one borrows."""
+    gap: int | None
+    """The noun of a relative clause whose place is further down: the steak I wanted to order _."""
+
+
+class Clauses:
+    """The clauses of a tree, each worked out when first asked for."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._known: dict[int, Clause] = {}
+        self._above: dict[int, int | None] = {}
+
+    def events(self) -> list[Clause]:
+        """The clauses that say something happened: no copulas and no auxiliaries."""
+        tree = self.tree
+        return [
+            self[word]
+            for word, pos in enumerate(tree.pos)
+            if (pos == "VERB" or pos == "AUX" and tree.lemmas[word] in ("have", "do", "get"))
+            and tree.deps[word] not in _NO_CLAUSE
+            and tree.lemmas[word] != "be"
+            and not self._is_modal(word)
+        ]
+
+    def __getitem__(self, verb: int) -> Clause:
+        # A clause needs the one above it. A loop gets there however deep the tree is.
+        pending: dict[int, int | None] = {}
+        word: int | None = verb
+        while word is not None and word not in self._known and word not in pending:
+            pending[word] = self._matrix(word)
+            word = pending[word]
+        for word, above in reversed(pending.items()):
+            self._known[word] = self._read(word, None if above is None else self._known.get(above))
+        return self._known[verb]
+
+    def _matrix(self, word: int) -> int | None:
+        """The nearest predicate above a word."""
+        tree, path = self.tree, [word]
+        found: int | None = None
+        while tree.heads[word] != word and len(path) <= len(tree):
+            if word in self._above:
+                found = self._above[word]
+                break
+            word = tree.heads[word]
+            if tree.pos[word] in ("VERB", "AUX") or tree.child(word, _SUBJECTS) is not None:
+                found = word
+                break
+            path.append(word)
+        self._above.update(dict.fromkeys(path, found))
+        return found
+
+    def _is_modal(self, verb: int) -> bool:
+        """Whether this is "have to", "going to" or "used to"."""
+        tree = self.tree
+        return (
+            (tree.lemmas[verb] == "have" or tree.words[verb] in ("going", "used"))
+            and tree.words[verb + 1 : verb + 2] == ["to"]
+            and tree.child(verb, ("xcomp",)) is not None
+            and tree.child(verb, ("auxpass",)) is None
+        )
+
+    def _read(self, verb: int, matrix: Clause | None) -> Clause:
+        tree = self.tree
+        words, deps, lemma = tree.words, tree.deps, tree.lemmas[verb]
+        found: dict[str, int] = {}
+        objects: list[int] = []
+        negated = False
+        for child in tree.children[verb]:
+            dep = deps[child]
+            if dep == "dobj" or dep == "dative" and tree.pos[child] != "ADP":
+                objects.append(child)
+            else:
+                found[dep] = child
+                negated = negated or words[child] in _NEGATIONS
+        preps = list(tree.prepositions(verb))
+        role, head = deps[verb], tree.heads[verb]
+        pivot = found.get("nsubj", found.get("nsubjpass"))
+        borrows = pivot is None and found.keys().isdisjoint(_SUBJECTS)
+        passive = "auxpass" in found or "nsubjpass" in found
+        infinitive = role != "conj" and "to" in (words[found.get(d, verb)] for d in ("aux", "mark"))
+        if borrows:
+            pivot = self._controller(verb, matrix, infinitive)
+            if not passive and "aux" not in found:
+                passive = self._is_bare_passive(verb, matrix, bool(objects), preps)
+                if matrix and role == "conj" and matrix.negated:
+                    negated = negated or tree.tags[verb] != "VBD" and words[verb - 1] != "but"
+            negated = negated or role == "pcomp" and words[head] == "without"
+
+        gap = matrix.gap if matrix and role == "xcomp" else None
+        if role == "relcl" or role == "acl" and not borrows and "mark" not in found:
+            gap = None if borrows and not infinitive else head
+            if pivot is not None and words[pivot] in _RELATIVES:
+                pivot, gap = head, None
+            if any(words[noun] in _RELATIVES for noun in objects):
+                objects = [noun for noun in objects if words[noun] not in _RELATIVES]
+            elif tree.lemmas[head] in _CIRCUMSTANCES or self._has_relative_adverb(verb):
+                gap = None
+        for position, (prep, noun) in enumerate(preps):
+            if gap is not None and (noun is None or words[noun] in _RELATIVES):
+                preps[position], gap = (prep, gap), None
+        if gap is not None and "xcomp" not in found:
+            if not objects and lemma not in verbs.INTRANSITIVE or lemma in _DITRANSITIVE:
+                objects.append(gap)
+            gap = None
+        if not objects and not passive:
+            objects = self._object_elsewhere(verb, found)
+
+        subj = pivot
+        if passive:
+            subj = next((noun for prep, noun in preps if prep == "by"), None)
+            preps = [(prep, noun) for prep, noun in preps if noun != subj]
+            if pivot is not None:
+                objects.insert(0, pivot)
+        return Clause(
+            verb,
+            subj,
+            objects[-1] if objects else None,
+            objects[-2] if len(objects) > 1 else None,
+            [(prep, noun) for prep, noun in preps if noun is not None],
+            words[found["prt"]] if "prt" in found else None,
+            negated,
+            passive,
+            pivot,
+            gap,
+        )
+
+    def _controller(self, verb: int, matrix: Clause | None, infinitive: bool) -> int | None:
+        """The understood subject of a verb that has none of its own."""
+        tree = self.tree
+        role = tree.deps[verb]
+        if role in ("acl", "relcl") and not infinitive:
+            return tree.heads[verb]
+        if matrix is None:
+            return None
+        if not matrix.passive:
+            governing = tree.lemmas[matrix.verb]
+            if role in ("acl", "relcl"):
+                chosen = matrix.iobj  # gave us time to decide
+            elif role in ("xcomp", "ccomp"):
+                chosen = None if governing in verbs.SUBJECT_CONTROL else matrix.dobj
+            elif infinitive:
+                chosen = matrix.dobj if governing in verbs.OBJECT_CONTROL else None
+            else:
+                marker = tree.heads[verb] if role == "pcomp" else tree.child(verb, ("mark",))
+                judged = marker is not None and tree.words[marker] in ("for", "from", "of", "into")
+                chosen = matrix.dobj if judged and governing in verbs.JUDGING else None
+            if chosen is not None:
+                return chosen
+        return matrix.pivot
+
+    def _is_bare_passive(
+        self,
+        verb: int,
+        matrix: Clause | None,
+        has_object: bool,
+        preps: list[tuple[str, int | None]],
+    ) -> bool:
+        """Whether a verb without subject or auxiliary is a passive: once seated, we ordered."""
+        tree = self.tree
+        role, tag, word = tree.deps[verb], tree.tags[verb], tree.words[verb]
+        if word.endswith("ing") and word != tree.lemmas[verb] or tag not in ("VBN", "VBD", ""):
+            return False
+        if tree.lemmas[verb] in verbs.INTRANSITIVE:
+            return False
+        if role == "conj":
+            if matrix is None or not matrix.passive:
+                return False
+            if any(prep == "by" for prep, _ in preps):
+                return True
+            if has_object:
+                return tag == "VBN" and tree.lemmas[verb] in _DITRANSITIVE
+            return tag != "VBD"
+        if tree.child(verb, ("mark",)) is not None and word == tree.lemmas[verb] and tag != "VBN":
+            return False
+        return not has_object and (role == "acl" or tag == "VBN" and role in ("advcl", "xcomp"))
+
+    def _has_relative_adverb(self, verb: int) -> bool:
+        tree = self.tree
+        return not _RELATIVE_ADVERBS.isdisjoint(tree.words[tree.heads[verb] : verb][:3])
+
+    def _object_elsewhere(self, verb: int, found: dict[str, int]) -> list[int]:
+        """An object that the parse hangs under another verb."""
+        tree = self.tree
+        lemma, noun = tree.lemmas[verb], None
+        if lemma in verbs.OBJECT_CONTROL and (inner := found.get("ccomp")) is not None:
+            helpers = [tree.words[c] for c in tree.children[inner] if tree.deps[c] in _HELPERS]
+            bare = tree.words[inner] == tree.lemmas[inner] or tree.words[inner].endswith("ing")
+            if inner > verb and bare and helpers in ([], ["to"]):
+                noun = tree.child(inner, ("nsubj",))
+        elif lemma in verbs.TRANSITIVE and found.get("conj") == verb + 2:
+            noun = tree.child(verb + 2, ("dobj",))
+        return [] if noun is None else [noun]
+
+
+_DITRANSITIVE = verbs.GIVING | verbs.SENDING
+_HELPERS = ("aux", "auxpass", "mark")

@@ -1,0 +1,66 @@
+"""Direct speech: where it is, and the verb that reports it."""
+
+from typing import NamedTuple
+
+from . import verbs
+from .tree import Tree
+
+_REACH = 6  # How many words from a quotation its reporting verb may stand.
+
+
+class Quotation(NamedTuple):
+    """The words from one quotation mark to its partner."""
+
+    start: int
+    end: int
+    verb: int | None
+
+
+def find_quotations(tree: Tree) -> list[Quotation]:
+    """The outermost quotations in text order. A mark with no partner quotes nothing."""
+    pairs: list[tuple[int, int]] = []
+    for start, end in sorted(_pairs(tree, '"') + _pairs(tree, "'")):
+        if not pairs or start > pairs[-1][1]:
+            pairs.append((start, end))
+    limits = [-1, *(mark for pair in pairs for mark in pair), len(tree)]
+    return [
+        Quotation(start, end, _reporting_verb(tree, limits[2 * n], start, end, limits[2 * n + 3]))
+        for n, (start, end) in enumerate(pairs)
+    ]
+
+
+def _pairs(tree: Tree, mark: str) -> list[tuple[int, int]]:
+    if mark not in tree.words:
+        return []
+    pairs, opened = [], None
+    for word, text in enumerate(tree.words):
+        if text != mark:
+            continue
+        before = tree.starts[word] - tree.ends[word - 1] if word else 1
+        after = tree.starts[word + 1] - tree.ends[word] if word + 1 < len(tree) else 1
+        if before and not after or opened is None and before and mark == '"':
+            # Speech that runs on opens each of its paragraphs, and closes only the last.
+            if opened is not None and tree.tokens[word] - tree.tokens[word - 1] > 1 and before > 1:
+                pairs.append((opened, word - 1))
+            opened = word
+        elif opened is not None and (mark == '"' or tree.deps[word] != "case"):
+            pairs.append((opened, word))
+            opened = None
+    return pairs
+
+
+def _reporting_verb(tree: Tree, previous: int, start: int, end: int, following: int) -> int | None:
+    after = range(end + 1, min(end + 1 + _REACH, following))
+    before = range(start - 1, max(start - 1 - _REACH, previous), -1)
+    sides = [before] if tree.words[end - 1] == "." else [after, before]
+    if start and tree.words[start - 1] in (",", ":"):
+        sides.reverse()
+    for side in sides:
+        for word in side:
+            if tree.words[word] in (".", "!", "?"):
+                break
+            if tree.lemmas[word] in verbs.SPEAKING and tree.pos[word] == "VERB":
+                return word
+    heads = (tree.heads[word] for word in range(start + 1, end))
+    outside = (head for head in heads if previous < head < start or end < head < following)
+    return next((head for head in outside if tree.pos[head] == "VERB"), None)
