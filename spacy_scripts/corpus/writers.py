@@ -46,7 +46,7 @@ class Table(NamedTuple):
 
 def output_format(output: str | Path) -> str:
     """The format that an output's name asks for. "docbins" is a folder, named with a last slash."""
-    if str(output).endswith(("/", os.sep)):
+    if _names_folder(output):
         return "docbins"
     name = Path(output).name.lower()
     if name.endswith(".spacy"):
@@ -59,8 +59,9 @@ def output_format(output: str | Path) -> str:
     )
 
 
-def check_output(output: Path, corpus: Corpus, *others: str | Path | None, folder: bool) -> None:
+def check_output(name: str | Path, corpus: Corpus, *others: str | Path | None) -> None:
     """Refuse an output that would replace an input, a device, or a folder with files in it."""
+    output, folder = Path(name), _names_folder(name)
     if corpus.holds(output):
         raise ScriptsError(f"Writing {output} would change the input. Write somewhere else.")
     for other in map(Path, filter(None, others)):
@@ -80,6 +81,10 @@ def write_pieces(stream: IO[bytes], pieces: Iterable[bytes], *, compress: bool =
         for piece in pieces:
             out.write(piece)
         out.flush()
+
+
+def _names_folder(output: str | Path) -> bool:
+    return str(output).endswith(("/", os.sep))
 
 
 def _json(value: object) -> str:

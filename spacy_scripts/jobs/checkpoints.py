@@ -22,6 +22,7 @@ class Checkpoints:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.complete = False
 
     def load(self, shard: str) -> list[Outcome] | None:
         """The shard's outcomes, or None if it is not finished or its file is damaged."""
@@ -41,6 +42,12 @@ class Checkpoints:
         return self.folder / f"{shard}.shard"
 
 
+def job_folder(output: Path) -> Path:
+    """Where the job that writes `output` keeps its work. Drafts left in it are cleared away."""
+    output = output.resolve()
+    return output.with_name(f".{output.name}.job")
+
+
 @contextmanager
 def checkpoints(
     output: Path, fingerprint: Mapping[str, str], *, restart: bool
@@ -49,8 +56,7 @@ def checkpoints(
 
     `fingerprint` holds all that the results depend on, under names that suit an error message.
     """
-    output = output.resolve()
-    saved = Checkpoints(output.with_name(f".{output.name}.job"))
+    saved = Checkpoints(job_folder(output))
     saved.folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(saved.folder / "job.lock", timeout=3)
     try:
@@ -62,6 +68,9 @@ def checkpoints(
         _begin(saved, fingerprint, restart)
         yield saved
         done = True
+    except ScriptsError:
+        done = saved.complete  # All the results are in and were refused, so resuming cannot help.
+        raise
     finally:
         lock.release()
         if done or not saved.any_finished():

@@ -69,6 +69,8 @@ def run(
             yield finish()
     while waiting:
         yield finish()
+    if saved:
+        saved.complete = True
 
 
 def _retry(task: Task, stories: Sequence[Story], workers: Workers) -> list[Outcome]:

@@ -57,16 +57,16 @@ def test_no_input_is_overwritten(tmp_path):
     for source in folder, folder / "a.csv":
         for name in "in/a.csv", "in/../in/a.csv", "soft.csv", "hard.csv", "script.yml":
             with pytest.raises(ScriptsError, match="would change"):
-                check_output(tmp_path / name, Corpus(source), script, folder=False)
-        check_output(tmp_path / "new.csv", Corpus(source), script, "restaurant", None, folder=False)
+                check_output(tmp_path / name, Corpus(source), script)
+        check_output(tmp_path / "new.csv", Corpus(source), script, "restaurant", None)
     with pytest.raises(ScriptsError, match="would change"):
-        check_output(folder / "new.csv", Corpus(folder), folder=False)
+        check_output(folder / "new.csv", Corpus(folder))
 
 
 def test_only_a_file_or_an_empty_folder_is_replaced(tmp_path):
     (tmp_path / "a.csv").touch()
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(ScriptsError, match="a device"):
-        check_output(tmp_path / "pipe", Corpus(tmp_path / "a.csv"), folder=False)
+        check_output(tmp_path / "pipe", Corpus(tmp_path / "a.csv"))
     with pytest.raises(ScriptsError, match="not an empty folder"):
-        check_output(tmp_path, Corpus(tmp_path / "a.csv"), folder=True)
+        check_output(f"{tmp_path}/", Corpus(tmp_path / "a.csv"))

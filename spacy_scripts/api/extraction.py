@@ -1,0 +1,107 @@
+"""`extract`: the events or frames of a corpus, as rows or as annotated Docs."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from ..corpus import docbin
+from ..corpus.rows import Layout
+from ..corpus.writers import Table, output_format, write_pieces
+from ..errors import ScriptsError
+from ..jobs.checkpoints import job_folder
+from ..jobs.encoding import EncodePiece, Piece
+from ..jobs.job import Job
+from ..storage import atomic
+from .plan import Location, Plan, Stories
+
+_ONE_DOCBIN = 50_000_000
+"""The most characters for a single DocBin, which spaCy builds and reads whole, in memory."""
+_DOCBIN_IN_FOLDER = 2_000_000
+"""The bytes at which a folder's DocBin ends: some 200 stories."""
+
+
+class Extracted(NamedTuple):
+    """How much `extract` read and found."""
+
+    stories: int
+    rows: int
+    without_rows: int
+    """The stories in which nothing was found."""
+
+
+def extract(
+    stories: Stories,
+    output: Location | IO[bytes],
+    *,
+    script: Location | None = None,
+    rows: str = "events",
+    frames: bool = False,
+    surprisal: bool = False,
+    model: Location | None = None,
+    job: Job | None = None,
+) -> Extracted:
+    """Write a row for each event, or with `rows="frames"` for each frame.
+
+    The name of `output` gives the format: .jsonl, .csv or .tsv, each with an optional .gz; .spacy
+    for a DocBin; or a last slash for a folder of DocBins. A binary stream gets JSON Lines.
+    `surprisal` uses the script's bundled predictor, and `model` one that `train` saved.
+    """
+    if rows not in ("events", "frames"):
+        raise ScriptsError(f"Rows are 'events' or 'frames', not '{rows}'.")
+    name = output if isinstance(output, str | Path) else None
+    format = "jsonl" if name is None else output_format(name)
+    frames, surprisal = frames or rows == "frames", surprisal or bool(model)
+    options = {"events": rows == "events" or surprisal, "frames": frames, "surprisal": surprisal}
+    plan = Plan.of(stories, job, name, script=script, model=model, **options)
+    if format == "docbin" and plan.survey.characters > _ONE_DOCBIN:
+        raise ScriptsError(
+            f"One DocBin takes up to {_ONE_DOCBIN:,} characters. End the output's name with / to "
+            "write a folder of them."
+        )
+    layout = Layout.of(rows, plan.survey.columns, frames=frames, surprisal=surprisal)
+    table = None if format.startswith("docbin") else Table(format, layout.columns)
+    total = Extracted(0, 0, 0)
+
+    def counted(piece: Piece) -> bytes:
+        nonlocal total
+        read, found, without = total
+        total = Extracted(read + 1, found + piece.rows, without + (not piece.rows))
+        return piece.data
+
+    with plan.run(EncodePiece(layout, table)) as results:
+        pieces = (counted(Piece.decode(result)) for result in results)
+        if isinstance(output, str | Path):
+            _write(Path(output), format, chain([table.header()], pieces) if table else pieces)
+        else:
+            write_pieces(output, pieces)
+    return total
+
+
+def _write(output: Path, format: str, pieces: Iterable[bytes]) -> None:
+    draft = (
+        job_folder(output) / "draft" / "output"
+    )  # Not beside the output, where a kill leaves it.
+    if format == "docbins":
+        for number, group in enumerate(_groups(pieces)):
+            with atomic(draft / f"{number:06}.spacy") as path:
+                path.write_bytes(docbin.joined(group))
+        if output.exists():
+            output.resolve().rmdir()
+    else:
+        with atomic(draft) as path, path.open("wb") as file:
+            whole = [docbin.joined(pieces)] if format == "docbin" else pieces
+            write_pieces(file, whole, compress=output.suffix.lower() == ".gz")
+    draft.replace(output.resolve())
+
+
+def _groups(pieces: Iterable[bytes]) -> Iterator[list[bytes]]:
+    group: list[bytes] = []
+    size = 0
+    for piece in pieces:
+        if size >= _DOCBIN_IN_FOLDER:
+            yield group
+            group, size = [], 0
+        group.append(piece)
+        size += len(piece)
+    yield group

@@ -1,0 +1,136 @@
+"""What the commands that read a corpus share: checking their arguments, and running the job."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from spacy.tokens import Doc
+from spacy.util import is_package
+
+from ..chains import Chain
+from ..corpus import docbin
+from ..corpus.reader import Corpus, Survey
+from ..corpus.writers import check_output
+from ..errors import ScriptsError
+from ..jobs.annotator import PIPELINES, Annotate, Annotator, default_pipeline
+from ..jobs.encoding import decode_chain, encode_chain
+from ..jobs.job import Job
+from ..scripts import bundled_scripts, load_script
+from ..storage import atomic
+
+Location = str | Path
+Stories = Location | Corpus
+"""A path, or a `Corpus` where the input needs options."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A corpus that has been surveyed, and the pipeline that is ready for it."""
+
+    corpus: Corpus
+    survey: Survey
+    annotator: Annotator
+    job: Job
+    output: Path | None
+
+    @classmethod
+    def of(
+        cls,
+        stories: Stories,
+        job: Job | None,
+        *outputs: Location | None,
+        script: Location | None = None,
+        model: Location | None = None,
+        events: bool = True,
+        **options: Any,
+    ) -> "Plan":
+        """Find every mistake that can be found before the long work. `events` says we need some."""
+        job = job or Job()
+        corpus = stories if isinstance(stories, Corpus) else Corpus(stories)
+        wanted = [output for output in outputs if output is not None]
+        for output in wanted:
+            check_output(output, corpus, script, model, job.pipeline)
+        survey = corpus.survey()
+        annotator = annotator_for(job, script, model, parsed=survey.parsed, **options)
+        if events and not (survey.labelled and annotator.pipeline is None):
+            require_events(annotator)
+        return cls(corpus, survey, annotator, job, Path(wanted[0]) if wanted else None)
+
+    def run(self, encode: Callable[[Doc], bytes]) -> AbstractContextManager[Iterator[bytes]]:
+        """What `encode` makes of each annotated story. Write the output inside the block."""
+        if not self.job.scheduler:
+            self.annotator.load()  # Forked workers then share it.
+        fingerprint = dict(self.annotator.fingerprint)
+        fingerprint["command"] = getattr(encode, "__name__", repr(encode))
+        task = Annotate(self.annotator, encode)
+        return self.job.run(task, self.corpus, self.survey, self.output, fingerprint)
+
+    @contextmanager
+    def docs(self) -> Iterator[Iterator[Doc]]:
+        """The annotated stories that have any text, one at a time."""
+        vocab = self.annotator.load().vocab
+        with self.run(docbin.to_bytes) as results:
+            docs = (docbin.from_bytes(result, vocab) for result in results)
+            yield (doc for doc in docs if any(not token.is_space for token in doc))
+
+    @contextmanager
+    def chains(self) -> Iterator[Iterator[Chain]]:
+        """The chains of the stories that have any event, one at a time."""
+        with self.run(encode_chain) as results:
+            yield _with_events(map(decode_chain, results))
+
+
+def annotator_for(
+    job: Job,
+    script: Location | None,
+    model: Location | None = None,
+    *,
+    parsed: bool = False,
+    **options: Any,
+) -> Annotator:
+    """The pipeline for a job, with its files named so that any worker finds them."""
+    pipeline = job.pipeline or (None if parsed else default_pipeline())
+    if pipeline and not is_package(str(pipeline)) and Path(pipeline).exists():
+        pipeline = Path(pipeline).resolve()
+    if script is not None and str(script) not in ("auto", *bundled_scripts()):
+        load_script(script)
+        script = Path(script).expanduser().resolve()
+    return Annotator(
+        pipeline=str(pipeline) if pipeline else None,
+        script=str(script) if script else None,
+        labeller=job.labeller,
+        model=str(Path(model).resolve()) if model else None,
+        **options,
+    )
+
+
+def require_events(annotator: Annotator) -> None:
+    """Refuse a pipeline that has no script, either given or saved in it."""
+    if not annotator.script and (
+        annotator.pipeline in (None, *PIPELINES) or not annotator.load().has_pipe("ple_extractor")
+    ):
+        raise ScriptsError(
+            "Give --script: a file such as `spacy-scripts induce` writes, 'auto' to detect it for "
+            f"each story, or one of {', '.join(bundled_scripts())}."
+        )
+
+
+def write_text(output: Location, text: str) -> None:
+    """Write UTF-8, whole or not at all."""
+    with atomic(output) as draft:
+        draft.write_bytes(text.encode())
+
+
+def _with_events(chains: Iterator[Chain]) -> Iterator[Chain]:
+    found = False
+    for chain in chains:
+        found = found or bool(chain.ples)
+        if chain.events:
+            yield chain
+    if not found:
+        raise ScriptsError(
+            "No story has an event with a participant. See whether the script fits the stories, "
+            "with `spacy-scripts check`."
+        )

@@ -1,0 +1,207 @@
+"""The commands. Each imports the library when it runs, so that `--help` does not wait for spaCy."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from .. import __version__
+from ..corpus.reader import Corpus
+from ..jobs.job import Job
+from ..prediction.methods import DEFAULT, METHODS
+from .shell import Labeller, Pipeline, app, command, count, say
+
+Script = Annotated[
+    str | None,
+    Option(
+        "--script",
+        "-s",
+        metavar="SCRIPT",
+        help="A bundled script's name, a script file, or auto. A DocBin from extract needs none.",
+    ),
+]
+Model = Annotated[Path | None, Option("--model", "-m", help="A predictor that train saved.")]
+Method = Annotated[str, Option(metavar="NAME", help=f"The predictor: {', '.join(METHODS)}.")]
+
+
+def _output(help: str) -> object:
+    return Option("--output", "-o", metavar="PATH", help=help, show_default=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"spacy-scripts {__version__}")
+        raise Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", help="Show the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
+
+
+@command
+def induce(
+    *,
+    corpus: Corpus,
+    output: Annotated[Path | None, _output("The script file to write. Default: stdout.")] = None,
+    participants: Annotated[
+        str | None, Option(metavar="A,B,C", help="Take these participants, and find their senses.")
+    ] = None,
+    name: Annotated[
+        str | None, Option("--name", metavar="NAME", help="The script's. Default: the file's.")
+    ] = None,
+    job: Job,
+) -> None:
+    """Propose a script from 15 or more raw stories, as a file for you to edit."""
+    from .. import api
+
+    names = participants.split(",") if participants else ()
+    proposal = api.induce(corpus, output, participants=names, name=name, job=job)
+    for warning in proposal.warnings:
+        say(f"Warning: {warning}")
+    if output:
+        say(f"Wrote {output}, with the participants {', '.join(proposal.script.participants)}.")
+    else:
+        print(proposal, end="")
+
+
+@command
+def senses(word: Annotated[str, Argument(help='A noun, such as bill or "credit card".')]) -> None:
+    """List a noun's WordNet synsets, to choose from when you edit a script."""
+    from .. import api
+
+    print(api.senses(word))
+
+
+@command
+def check(
+    *,
+    script: Annotated[str, Argument(help="A script file, or a bundled script's name.")],
+    corpus: Corpus,
+    job: Job,
+) -> None:
+    """Show what each label of a script catches, and the frequent nouns that none does."""
+    from .. import api
+
+    print(api.check(script, corpus, job=job))
+
+
+@command
+def extract(
+    *,
+    corpus: Corpus,
+    script: Script = None,
+    output: Annotated[
+        str, _output("A .jsonl, .csv, .tsv or .spacy file, or a folder/. Default: JSONL on stdout.")
+    ] = "-",
+    frames: Annotated[bool, Option("--frames", help="Add each event's frame and roles.")] = False,
+    rows: Annotated[
+        str, Option(metavar="KIND", help="A row for each of: events, frames.")
+    ] = "events",
+    surprisal: Annotated[
+        bool, Option("--surprisal", help="Add each event's surprisal. --model implies it.")
+    ] = False,
+    model: Model = None,
+    job: Job,
+) -> None:
+    """Write the events of each story, with their participants and offsets.
+
+    A job that is stopped goes on from its finished shards when you run it again.
+    """
+    from .. import api
+
+    found = api.extract(
+        corpus,
+        sys.stdout.buffer if output == "-" else output,
+        script=script,
+        rows=rows,
+        frames=frames,
+        surprisal=surprisal,
+        model=model,
+        job=job,
+    )
+    empty = f", none in {found.without_rows:,} of them" if found.without_rows else ""
+    stories = count(found.stories, "story", "stories")
+    say(f"Found {count(found.rows, rows[:-1])} in {stories}{empty}.")
+
+
+@command
+def train(
+    *,
+    corpus: Corpus,
+    script: Script = None,
+    output: Annotated[Path, _output("The file for the model, such as model.npz.")],
+    method: Method = DEFAULT,
+    job: Job,
+) -> None:
+    """Train an event predictor on the stories. It needs no labels."""
+    from .. import api
+
+    model = api.train(corpus, output, script=script, method=method, job=job)
+    say(f"Wrote {output}, which knows {count(len(model.ples), 'event')}.")
+
+
+@command
+def evaluate(
+    *,
+    corpus: Corpus,
+    script: Script = None,
+    output: Annotated[list[Path] | None, _output("A .json or .md file. May be repeated.")] = None,
+    method: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Only this method. May be repeated.")
+    ] = None,
+    folds: Annotated[int, Option(min=2, metavar="N", help="Folds of cross-validation.")] = 5,
+    job: Job,
+) -> None:
+    """Score the predictor and its baselines at guessing hidden events (narrative cloze)."""
+    from ..api import modelling
+
+    scores = modelling.evaluate(
+        corpus, *output or (), script=script, methods=method, folds=folds, job=job
+    )
+    print(modelling.scores_table(scores), end="")
+
+
+@command
+def predict(
+    text: Annotated[str, Argument(help="A story, with ___ for a gap, or - for stdin.")],
+    script: Script = None,
+    model: Model = None,
+    participant: Annotated[
+        str | None, Option(metavar="LABEL", help="Ask what happens to this participant.")
+    ] = None,
+    k: Annotated[int, Option("-k", min=1, metavar="N", help="How many events to list.")] = 10,
+    pipeline: Pipeline = None,
+    labeller: Labeller = "best",
+) -> None:
+    """List the likeliest next events, or those at a gap, with their probabilities."""
+    from .. import api
+
+    text = sys.stdin.read() if text == "-" else text
+    job = Job(pipeline, labeller)
+    for found in api.predict(
+        text, script=script, model=model, participant=participant, k=k, job=job
+    ):
+        print(f"{found.probability:.3f}\t{found}")
+
+
+@command
+def report(
+    *,
+    corpus: Corpus,
+    script: Script = None,
+    output: Annotated[Path, _output("The HTML file to write.")] = Path("report.html"),
+    title: Annotated[str | None, Option(metavar="TEXT", help="The page's heading.")] = None,
+    method: Method = DEFAULT,
+    job: Job,
+) -> None:
+    """Write one offline page: the usual steps, the participants and the most unusual stories."""
+    from .. import api
+
+    api.report(corpus, output, script=script, title=title, method=method, job=job)
+    say(f"Wrote {output}.")
