@@ -1,0 +1,104 @@
+"""How a corpus uses each noun. Only counts are kept, so the stories can stream past."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, field
+
+from spacy.tokens import Doc
+
+from ..clusters import Entity, Mention, Resolver
+from ..syntax.checks import require_parse
+from ..syntax.tree import Tree
+
+_CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ"})
+_SUBJECTS = ("nsubj", "nsubjpass")
+
+
+@dataclass
+class Usage:
+    """What is known of one noun, with the pronouns that stand for it."""
+
+    stories: int = 0
+    leads: int = 0
+    """The stories in which it is the main character."""
+    mentions: int = 0
+    traits: Counter[str] = field(default_factory=Counter)
+    """Its mentions by role (`dobj`, `for`), by determiner (`the`, `my`) and by pronoun (`she`)."""
+    contexts: Counter[str] = field(default_factory=Counter)
+    """The parts that it plays, such as `dobj pay`."""
+    partners: Counter[str] = field(default_factory=Counter)
+    """The nouns that it is listed with, or that speak of the same entity."""
+
+    def share(self, *traits: str) -> float:
+        """The share of its mentions that have one of some traits that exclude each other."""
+        return sum(self.traits[trait] for trait in traits) / (self.mentions or 1)
+
+
+class Census:
+    """The nouns of a corpus, and who its stories are about."""
+
+    def __init__(self, docs: Iterable[Doc], vocabulary: Container[str] = ()) -> None:
+        """`vocabulary` has terms of several words that WordNet may lack."""
+        self.stories = 0
+        self.narrated = 0
+        """The stories that are told as I, we or you."""
+        self.led = 0
+        """The other stories that have a main character."""
+        self.nouns: defaultdict[str, Usage] = defaultdict(Usage)
+        self.lemmas: Counter[str] = Counter()
+        """The number of stories that have each content word."""
+        for doc in docs:
+            require_parse(doc, "induce")
+            if len(tree := Tree(doc)):
+                self._add(tree, Resolver.shipped()(tree, None, vocabulary))
+
+    def _add(self, tree: Tree, entities: list[Entity]) -> None:
+        self.stories += 1
+        words = zip(tree.lemmas, tree.pos, strict=True)
+        self.lemmas.update({lemma for lemma, pos in words if pos in _CONTENT})
+        named = {m.head: m for entity in entities for m in entity.mentions if is_noun(tree, m)}
+        for term in {mention.term for mention in named.values()}:
+            self.nouns[term].stories += 1
+        for entity in entities:
+            self._add_entity(tree, entity, named)
+        if any(entity.narrator for entity in entities):
+            self.narrated += 1
+        elif lead := next(filter(_acts, entities), None):
+            self.led += 1
+            for term in {m.term for m in lead.mentions if m.head in named}:
+                self.nouns[term].leads += 1
+
+    def _add_entity(self, tree: Tree, entity: Entity, named: dict[int, Mention]) -> None:
+        term = None
+        for mention in entity.mentions:
+            if mention.head in named:
+                self._pair(term, mention.term)
+                term = mention.term
+            if term is None:
+                continue
+            role, governor = mention.role, mention.governor
+            while role == "conj" and tree.heads[governor] != governor:
+                if governor in named:
+                    self._pair(named[governor].term, term)
+                role, governor = tree.governor(governor)
+            usage = self.nouns[term]
+            usage.mentions += 1
+            usage.traits.update({role, mention.determiner, mention.kind})
+            usage.contexts[f"{role.replace('nsubjpass', 'dobj')} {tree.lemmas[governor]}"] += 1
+            usage.contexts.update(f"is {modifier}" for modifier in mention.modifiers)
+
+    def _pair(self, one: str | None, other: str) -> None:
+        if one is not None and one != other:
+            self.nouns[one].partners[other] += 1
+            self.nouns[other].partners[one] += 1
+
+
+def is_noun(tree: Tree, mention: Mention) -> bool:
+    """Whether a mention's own words could make it a participant in any story."""
+    thing = mention.kind == "noun" or mention.profile.category == "name.thing"
+    word = tree.pos[mention.head] in _CONTENT and any(map(str.isalpha, mention.term))
+    return thing and word and not mention.measure
+
+
+def _acts(entity: Entity) -> bool:
+    return entity.person and any(mention.role in _SUBJECTS for mention in entity.mentions)

@@ -1,0 +1,90 @@
+"""What a script's labels catch in a corpus, and what they miss."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from textwrap import fill
+
+from spacy.tokens import Doc
+
+from ..errors import ScriptsError
+from ..participants.labeller import Labeller, Labelling
+from ..scripts import Script
+from ..syntax.checks import require_parse
+from ..syntax.tree import Tree
+from .census import is_noun
+
+CAUGHT_SHOWN = 12
+MISSED_SHOWN = 30
+
+
+@dataclass
+class Catch:
+    """What one label catches."""
+
+    stories: int = 0
+    words: Counter[str] = field(default_factory=Counter)
+    """For each word, the stories in which it has the label."""
+
+
+@dataclass
+class Coverage:
+    """How a script fits a corpus. `str` lays it out for a terminal."""
+
+    script: str
+    labels: dict[str, Catch]
+    missed: Counter[str] = field(default_factory=Counter)
+    """For each noun, the stories in which it has no label."""
+    stories: int = 0
+
+    def add(self, tree: Tree, labelling: Labelling) -> None:
+        """Count one story."""
+        caught: dict[str, set[str]] = {}
+        missed = set()
+        for entity, reason in zip(labelling.entities, labelling.reasons, strict=True):
+            terms = {m.term for m in entity.mentions if is_noun(tree, m)}
+            if reason:
+                caught.setdefault(reason.label, set()).update(terms or [reason.word])
+            else:
+                missed |= terms
+        self.stories += 1
+        self.missed.update(missed)
+        for label, words in caught.items():
+            self.labels[label].stories += 1
+            self.labels[label].words.update(words)
+
+    def __str__(self) -> str:
+        width = max(map(len, self.labels))
+        lines = [
+            f"What '{self.script}' catches in {self.stories} stories (numbers are stories)",
+            "",
+        ]
+        for label, catch in self.labels.items():
+            start = f"{label:{width}}  {catch.stories:{len(str(self.stories))}}  "
+            lines.append(_wrap(listing(catch.words, CAUGHT_SHOWN) or "nothing", start))
+        missed = _wrap(listing(self.missed, MISSED_SHOWN) or "none", "  ")
+        return "\n".join([*lines, "", "Frequent nouns that no label catches", missed])
+
+
+def check(script: Script, docs: Iterable[Doc], method: str = "best") -> Coverage:
+    """What each of a script's labels catches in parsed stories, and the nouns that none does."""
+    labeller = Labeller.of(script, method)
+    coverage = Coverage(script.name, {label: Catch() for label in script.participants})
+    for doc in docs:
+        require_parse(doc, "check")
+        if len(tree := Tree(doc)):
+            coverage.add(tree, labeller(tree))
+    if not coverage.stories:
+        raise ScriptsError("There is no story to check the script on. Check the input.")
+    return coverage
+
+
+def listing(counts: Counter[str], limit: int) -> str:
+    """The commonest terms with their counts: `waiter 40, waitress 22 and 3 more`."""
+    ranked = sorted(counts, key=lambda term: (-counts[term], term))
+    shown = ", ".join(f"{term} {counts[term]}" for term in ranked[:limit])
+    return shown + (f" and {len(ranked) - limit} more" if len(ranked) > limit else "")
+
+
+def _wrap(text: str, start: str) -> str:
+    return fill(text, 100, initial_indent=start, subsequent_indent=" " * len(start))
