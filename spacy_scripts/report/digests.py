@@ -1,0 +1,53 @@
+"""A story as one short string, so that a report never holds a corpus of Docs."""
+
+import json
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+
+from ..chains import Argument, Chain, Event
+from ..errors import ScriptsError
+from ..events.views import chain_of
+from ..participants.views import clusters_of
+from .sketch import Sketch
+
+
+class Digest(NamedTuple):
+    """All that the report knows of a story."""
+
+    chain: Chain
+    words: list[tuple[str, str]]
+    """The participant and the head word of each labelled mention."""
+    sketch: Sketch
+
+    @classmethod
+    def read(cls, text: str) -> "Digest":
+        """What `digest` wrote."""
+        if not isinstance(text, str):
+            raise ScriptsError(
+                f"The report reads digests, not a {type(text).__name__}. "
+                "Call render_report(map(digest, docs))."
+            )
+        (id, script, events), words, sketch = json.loads(text)
+        chain = Chain(id, script, tuple(_event(*event) for event in events))
+        return cls(chain, words, Sketch.from_json(sketch))
+
+
+def digest(doc: Doc) -> str:
+    """What `render_report` needs of a Doc with PLEs. Its id is `doc.user_data["id"]`."""
+    chain = chain_of(doc, str(doc.user_data.get("id", "")))
+    words = [
+        (cluster.participant, head.lower_ if head.pos_ == "PRON" else head.lemma_)
+        for cluster in clusters_of(doc) or ()
+        if cluster.participant
+        for head in cluster.heads
+        if head.pos_ != "PRON" or head.lower_ in ("i", "we")
+    ]
+    return json.dumps(Digest(chain, words, Sketch.of(doc)), separators=(",", ":"))
+
+
+def _event(*values: list) -> Event:
+    event = Event._make(values)
+    subj, dobj, iobj = (argument and Argument(*argument) for argument in event.arguments)
+    preps = tuple((prep, Argument(*argument)) for prep, argument in event.preps)
+    return event._replace(subj=subj, dobj=dobj, iobj=iobj, preps=preps)

@@ -1,0 +1,86 @@
+"""One story laid out in rows: a sentence, and beside it its PLEs."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from markupsafe import Markup, escape
+from spacy.displacy.render import EntityRenderer
+
+from ..chains import Chain, Event
+from ..prediction.questions import most_surprising
+from .sketch import FrameNote, Sketch
+
+SURPRISING_BITS = 10
+"""An event is marked only if the model gave it under one chance in about a thousand."""
+HUES = (255, 145, 85, 320, 195, 5, 290, 115, 55, 225, 345, 170)
+
+
+class Told(NamedTuple):
+    """A PLE in a story."""
+
+    event: Event
+    bits: float | None
+    surprising: bool
+
+
+@dataclass
+class Row:
+    """A sentence with what was found in it."""
+
+    text: str
+    marks: list[dict[str, Any]] = field(default_factory=list)
+    ples: list[Told] = field(default_factory=list)
+    frames: list[FrameNote] = field(default_factory=list)
+    skipped: int = 0
+    """How many sentences before this one are not shown."""
+
+    @property
+    def html(self) -> Markup:
+        """The sentence, marked by displaCy, which escapes the text but no label."""
+        template = "<{tag} {attributes}>{text}{label}</{tag}>"
+        marks = sorted(self.marks, key=lambda mark: mark["start"])
+        renderer = EntityRenderer({"template": template})
+        return Markup(renderer.render_ents(self.text.replace("\n", " "), marks, None))
+
+
+def colours(labels: Iterable[str]) -> dict[str, str]:
+    """CSS variables for each label. Once the hues run out they come again, paler."""
+    return {
+        label: f"--h:{HUES[n % len(HUES)]}" + (";--c:.45" if n // len(HUES) % 2 else "")
+        for n, label in enumerate(labels)
+    }
+
+
+def rows_of(
+    sketch: Sketch, chain: Chain, bits: Sequence[float | None], styles: Mapping[str, str]
+) -> list[Row]:
+    """The story's sentences. `bits` has the surprisal of each of `chain.ples`, where known."""
+    starts = sketch.sentences
+    rows = [Row(sketch.text[start:end]) for start, end in pairwise([*starts, len(sketch.text)])]
+
+    def row_at(offset: int) -> int:
+        return bisect_right(starts, offset) - 1
+
+    def mark(start: int, end: int, tag: str, attributes: str, label: str = "") -> None:
+        number = row_at(start)
+        place = {"start": start - starts[number], "end": end - starts[number]}
+        params = {"tag": tag, "attributes": attributes}
+        rows[number].marks.append(place | {"label": label, "params": params})
+
+    for start, end, label, first in sketch.mentions:
+        attributes = f'style="{styles[label]}" title="{escape(label)}"'
+        mark(start, end, "mark", attributes, f"<small>{escape(label)}</small>" if first else "")
+    surprises = most_surprising(chain, [value or 0 for value in bits])
+    surprising = {found.position for found in surprises if found.bits >= SURPRISING_BITS}
+    for position, (verb, event) in enumerate(zip(sketch.verbs, chain.ples, strict=True)):
+        rows[row_at(verb.start)].ples.append(Told(event, bits[position], position in surprising))
+    odd, taken = {sketch.verbs[p] for p in surprising}, {m.start for m in sketch.mentions}
+    for verb in set(sketch.verbs):
+        if verb.start not in taken:
+            mark(*verb, "b", 'class="odd"' if verb in odd else "")
+    for frame in sketch.frames:
+        rows[row_at(frame.start)].frames.append(frame)
+    return [row for row in rows if row.text.strip()]

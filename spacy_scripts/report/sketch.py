@@ -1,0 +1,110 @@
+"""What the picture of a story needs from its Doc, as plain values."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span
+
+from ..errors import ScriptsError
+from ..events.views import ples_of
+from ..frames.views import frames_of
+from ..participants.views import clusters_of
+
+
+class Mention(NamedTuple):
+    """The characters to colour for a participant."""
+
+    start: int
+    end: int
+    label: str
+    first: bool
+    """Whether it is the first mention of its entity."""
+
+
+class Verb(NamedTuple):
+    """The characters of a PLE's verb."""
+
+    start: int
+    end: int
+
+
+class FrameNote(NamedTuple):
+    """A frame, with the words of its target and of each role."""
+
+    start: int
+    name: str
+    target: str
+    roles: list[tuple[str, str]]
+
+
+class Sketch(NamedTuple):
+    """A story's text and where its annotations lie. `verbs` has one for each PLE."""
+
+    text: str
+    sentences: list[int]
+    """Where each sentence starts."""
+    mentions: list[Mention]
+    verbs: list[Verb]
+    frames: list[FrameNote]
+
+    @classmethod
+    def of(cls, doc: Doc) -> "Sketch":
+        frames = frames_of(doc)
+        if frames is None and clusters_of(doc) is None:
+            raise ScriptsError(
+                "This Doc has nothing to draw. Run it through a pipeline with "
+                "'participant_labeler' and 'ple_extractor', or with 'frame_parser', first."
+            )
+        sentences = doc.sents if doc.has_annotation("SENT_START") else [doc[:]]
+        tokens = [ple.token for ple in ples_of(doc) or ()]
+        return cls(
+            doc.text,
+            [sentence.start_char for sentence in sentences if sentence],
+            sorted(_mentions(doc)),
+            [Verb(token.idx, token.idx + len(token)) for token in tokens],
+            [
+                FrameNote(
+                    frame.target.start_char,
+                    frame.name,
+                    " ".join(token.text for token in frame.tokens),
+                    [(role, span.text) for role, span in frame.roles.items()],
+                )
+                for frame in frames or ()
+            ],
+        )
+
+    @classmethod
+    def from_json(cls, values: list) -> "Sketch":
+        text, sentences, mentions, verbs, frames = values
+        return cls(
+            text,
+            sentences,
+            [Mention(*mention) for mention in mentions],
+            [Verb(*verb) for verb in verbs],
+            [FrameNote(*frame) for frame in frames],
+        )
+
+
+def _mentions(doc: Doc) -> Iterator[Mention]:
+    """Mentions nest, as in "my wife": each is cut to the run of its own words around its head."""
+    found: list[tuple[Span, int, str, bool]] = [
+        (span, head.i, cluster.participant, number == 0)
+        for cluster in clusters_of(doc) or ()
+        if cluster.participant
+        for number, (span, head) in enumerate(zip(cluster.mentions, cluster.heads, strict=True))
+    ]
+    found.sort(key=lambda mention: -len(mention[0]))
+    owners: dict[int, int | None] = defaultdict(lambda: None)
+    for number, (span, *_) in enumerate(found):
+        owners.update(dict.fromkeys(range(span.start, span.end), number))
+    owners.update({ple.token.i: None for ple in ples_of(doc) or ()})
+    owners.update({head: number for number, (_, head, *_) in enumerate(found)})
+    for number, (_, head, label, first) in enumerate(found):
+        if owners[head] == number:
+            start, end = head, head + 1
+            while owners[start - 1] == number:
+                start -= 1
+            while owners[end] == number:
+                end += 1
+            yield Mention(doc[start].idx, doc[start:end].end_char, label, first)
