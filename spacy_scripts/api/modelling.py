@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -96,7 +97,8 @@ def predict(
         raise ScriptsError(f"The text has {len(after)} gaps. Mark only one with ___.")
     if k < 1:
         raise ScriptsError(f"Ask for 1 or more events, not {k}.")
-    annotator = annotator_for(job or Job(), script)
+    saved = None if isinstance(model, Predictor) else model
+    annotator = replace(annotator_for(job or Job(), script, saved), model=None)
     require_events(annotator)
     rest = "".join(after)
     in_sentence = bool(after and re.search(r"\w\s*\Z", before) and not re.match(r"\s*[A-Z]", rest))

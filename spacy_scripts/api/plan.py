@@ -17,6 +17,7 @@ from ..errors import ScriptsError
 from ..jobs.annotator import PIPELINES, Annotate, Annotator, default_pipeline
 from ..jobs.encoding import decode_chain, encode_chain
 from ..jobs.job import Job
+from ..prediction import methods as predictors
 from ..scripts import bundled_scripts, load_script
 from ..storage import atomic
 
@@ -94,9 +95,15 @@ def annotator_for(
     pipeline = job.pipeline or (None if parsed else default_pipeline())
     if pipeline and not is_package(str(pipeline)) and Path(pipeline).exists():
         pipeline = Path(pipeline).resolve()
-    if script is not None and str(script) not in ("auto", *bundled_scripts()):
-        load_script(script)
-        script = Path(script).expanduser().resolve()
+    learned = predictors.load(model).participants if model else set()
+    if script is not None and script != "auto":
+        if foreign := learned - load_script(script).participants.keys():
+            raise ScriptsError(
+                f"{model} was trained with another script: {script} has no participant "
+                f"'{min(foreign)}'. Give the script that it was trained with, or train it again."
+            )
+        if script not in bundled_scripts():
+            script = Path(script).expanduser().resolve()
     return Annotator(
         pipeline=str(pipeline) if pipeline else None,
         script=str(script) if script else None,

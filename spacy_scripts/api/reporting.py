@@ -7,6 +7,7 @@ from tqdm import tqdm
 
 from ..jobs.job import Job
 from ..prediction.methods import DEFAULT, predictor_class
+from ..report import digest, render_report
 from .plan import Location, Plan, Stories, write_text
 
 
@@ -20,8 +21,6 @@ def report(
     job: Job | None = None,
 ) -> str:
     """The report's HTML, also written to `output` if that is given. `method` is the predictor's."""
-    from ..report import render_report  # Here, so that the other commands do not load it.
-
     predictor_class(method)
     plan = Plan.of(stories, job, output, script=script)
     progress = partial(tqdm, desc="Scoring", disable=not plan.job.progress, leave=False)
@@ -34,6 +33,4 @@ def report(
 
 
 def _encode_digest(doc: Doc) -> bytes:
-    from ..report import digest
-
     return digest(doc).encode()

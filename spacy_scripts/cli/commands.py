@@ -1,4 +1,4 @@
-"""The commands. Each imports the library when it runs, so that `--help` does not wait for spaCy."""
+"""The commands: their options, and what they print."""
 
 import sys
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from .. import __version__
+from .. import __version__, api
 from ..corpus.reader import Corpus
 from ..jobs.job import Job
 from ..prediction.methods import DEFAULT, METHODS
@@ -58,8 +58,6 @@ def induce(
     job: Job,
 ) -> None:
     """Propose a script from 15 or more raw stories, as a file for you to edit."""
-    from .. import api
-
     names = participants.split(",") if participants else ()
     proposal = api.induce(corpus, output, participants=names, name=name, job=job)
     for warning in proposal.warnings:
@@ -73,8 +71,6 @@ def induce(
 @command
 def senses(word: Annotated[str, Argument(help='A noun, such as bill or "credit card".')]) -> None:
     """List a noun's WordNet synsets, to choose from when you edit a script."""
-    from .. import api
-
     print(api.senses(word))
 
 
@@ -86,8 +82,6 @@ def check(
     job: Job,
 ) -> None:
     """Show what each label of a script catches, and the frequent nouns that none does."""
-    from .. import api
-
     print(api.check(script, corpus, job=job))
 
 
@@ -113,8 +107,6 @@ def extract(
 
     A job that is stopped goes on from its finished shards when you run it again.
     """
-    from .. import api
-
     found = api.extract(
         corpus,
         sys.stdout.buffer if output == "-" else output,
@@ -140,8 +132,6 @@ def train(
     job: Job,
 ) -> None:
     """Train an event predictor on the stories. It needs no labels."""
-    from .. import api
-
     model = api.train(corpus, output, script=script, method=method, job=job)
     say(f"Wrote {output}, which knows {count(len(model.ples), 'event')}.")
 
@@ -159,12 +149,10 @@ def evaluate(
     job: Job,
 ) -> None:
     """Score the predictor and its baselines at guessing hidden events (narrative cloze)."""
-    from ..api import modelling
-
-    scores = modelling.evaluate(
+    scores = api.evaluate(
         corpus, *output or (), script=script, methods=method, folds=folds, job=job
     )
-    print(modelling.scores_table(scores), end="")
+    print(api.scores_table(scores), end="")
 
 
 @command
@@ -180,8 +168,6 @@ def predict(
     labeller: Labeller = "best",
 ) -> None:
     """List the likeliest next events, or those at a gap, with their probabilities."""
-    from .. import api
-
     text = sys.stdin.read() if text == "-" else text
     job = Job(pipeline, labeller)
     for found in api.predict(
@@ -201,7 +187,5 @@ def report(
     job: Job,
 ) -> None:
     """Write one offline page: the usual steps, the participants and the most unusual stories."""
-    from .. import api
-
     api.report(corpus, output, script=script, title=title, method=method, job=job)
     say(f"Wrote {output}.")

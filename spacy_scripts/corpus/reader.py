@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..errors import ScriptsError, did_you_mean
 from .columns import Columns, plain
+from .docbin import read_docbin
 from .jsonl import read_jsonl
 from .sources import FORMATS, Source, format_of, walk
 from .story import MAX_CHARACTERS, Problem, Record, Story, content
@@ -116,8 +117,6 @@ class Corpus:
     def _read(self, source: Source, format: str) -> Iterator[Record]:
         records: Iterable[Record]
         if format == "docbin":
-            from .docbin import read_docbin  # Only this format waits for spaCy to load.
-
             records = read_docbin(source)
         elif format == "text":
             records = read_text(source, self.split)

@@ -51,8 +51,8 @@ class Annotator:
 
     def load(self) -> Language:
         """The pipeline, built once in each process."""
-        nlp = _build(self)
-        if len(nlp.vocab) > _MOST_WORDS:  # spaCy keeps every word it sees, without bound.
+        nlp, known = _build(self)
+        if len(nlp.vocab) > known + _MOST_WORDS:  # spaCy keeps every word it sees, without bound.
             _build.cache_clear()
         return nlp
 
@@ -93,7 +93,8 @@ class Annotate:
 
 
 @lru_cache(maxsize=1)
-def _build(annotator: Annotator) -> Language:
+def _build(annotator: Annotator) -> tuple[Language, int]:
+    """The pipeline, and the size of its vocabulary when new."""
     now = annotator._fingerprint()
     if changed := [name for name, value in annotator.fingerprint if (name, value) not in now]:
         raise ScriptsError(
@@ -113,7 +114,7 @@ def _build(annotator: Annotator) -> Language:
     if annotator.pipeline:
         # This finds a faulty set-up at once, and loads the lazy parts before workers are forked.
         require_parse(nlp("We paid the bill."), "spacy-scripts")
-    return nlp
+    return nlp, len(nlp.vocab)
 
 
 def _load(pipeline: str) -> Language:

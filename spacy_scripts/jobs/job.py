@@ -1,6 +1,7 @@
 """Running a task over a whole corpus."""
 
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager, nullcontext
@@ -10,13 +11,14 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..corpus.reader import Corpus, Survey
-from ..corpus.story import Problem, Record
+from ..corpus.story import Problem, Record, Story
 from ..errors import ScriptsError
 from . import shards
 from .checkpoints import Outcome, checkpoints
 from .workers import Cluster, Pool, Workers, local_cores
 
 _CHARACTERS_PER_WORKER = 60_000  # About a second's work: less does not repay a process.
+_FAILURES_OF_THE_SET_UP = 20  # So many alike, before any success, are not the stories' fault.
 
 
 class SkippedStory(UserWarning):
@@ -93,16 +95,21 @@ class Job:
         self, finished: Iterable[tuple[list[Record], list[Outcome]]], bar: tqdm
     ) -> Iterator[bytes]:
         succeeded, last = False, None
+        failures: Counter[str] = Counter()
         for shard, outcomes in finished:
             remaining = iter(outcomes)
             for record in shard:
                 outcome = record.cause if isinstance(record, Problem) else next(remaining)
-                if isinstance(outcome, str):
-                    last = Problem(record.place, outcome, record.id)
-                    self.on_problem(last)
-                else:
+                if isinstance(outcome, bytes):
                     succeeded = True
                     yield outcome
+                    continue
+                last = Problem(record.place, outcome, record.id)
+                self.on_problem(last)
+                if not succeeded and isinstance(record, Story):
+                    failures[outcome] += 1
+                    if failures[outcome] == _FAILURES_OF_THE_SET_UP:
+                        raise ScriptsError(f"Story after story fails in the same way. {outcome}")
             bar.update(len(shard))
         bar.close()
         if not succeeded:

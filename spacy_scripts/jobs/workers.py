@@ -10,6 +10,8 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from ..errors import ScriptsError
 
 
@@ -99,6 +101,7 @@ class Cluster(Workers):
 
 def _serve(stop: Any) -> None:
     """Make a worker end with its job, even one killed outright, and leave Ctrl-C to the job."""
+    threadpool_limits(1)  # The other workers have the other cores.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent: Any = multiprocessing.parent_process()
 

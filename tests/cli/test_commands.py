@@ -1,0 +1,118 @@
+import json
+from pathlib import Path
+
+import pytest
+import spacy
+
+from spacy_scripts import api
+from spacy_scripts.cli.commands import app
+from spacy_scripts.corpus import docbin
+from spacy_scripts.events import chain_of
+from spacy_scripts.jobs.encoding import decode_chain, encode_chain
+from spacy_scripts.prediction import methods
+from spacy_scripts.scripts import load_script
+
+COMMANDS = [command.callback.__name__ for command in app.registered_commands]
+
+
+@pytest.fixture(scope="module")
+def chains(annotated):
+    vocab = spacy.blank("en").vocab
+    docs = [docbin.from_bytes(story.doc, vocab) for story in api.Corpus(annotated)]
+    found = [chain_of(doc, str(doc.user_data["id"])) for doc in docs]
+    assert [decode_chain(encode_chain(doc)) for doc in docs] == found
+    return found
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_has_help_and_a_python_equivalent(run, name):
+    assert "Usage" in run(f"{name} --help").stdout
+    assert getattr(api, name).__doc__ and name in dir(api)
+
+
+def test_training_in_shards_gives_the_model_of_the_whole(run, annotated, chains):
+    run(f"train {annotated} --method ple_bigram -o model.npz --workers 2")
+    whole = methods.train(chains, "ple_bigram")
+    before = chains[0].ples[:3]
+    assert methods.load("model.npz").rank(before, k=1000) == whole.rank(before, k=1000)
+
+
+def test_evaluate(run, annotated):
+    result = run(f"evaluate {annotated} --method unigram --method ple_bigram -o a.json -o m/a.md")
+    scores = json.loads(Path("a.json").read_text())["cloze"]
+    assert list(scores) == ["unigram", "ple_bigram"]
+    assert f"{scores['ple_bigram']['r@10']:.3f}" in result.stdout
+    assert Path("m/a.md").read_text(encoding="utf-8") == result.stdout
+
+
+def test_predict_asks_the_model_about_each_kind_of_gap(run, chains):
+    model = methods.train(chains, "ple_bigram")
+    model.save("model.npz")
+    asked = []
+    rank = model.rank
+
+    def sides(text, **options):
+        model.rank = lambda *two, **more: asked.append(two) or rank(*two, **more)
+        found = api.predict(text, script="restaurant", model=model, **options)
+        return [[event.verb for event in side] for side in asked[-1]], found
+
+    assert sides("We sat down. We ordered.")[0] == [["sit", "order"], []]
+    assert sides("We sat down. ___. We paid.")[0] == [["sit"], ["pay"]]
+    assert sides("_____ We paid.")[0] == [[], ["pay"]]
+    verbs, found = sides("We sat down. The waiter ___ the bill. We paid.", k=100)
+    assert verbs == [["sit"], ["pay"]]
+    assert {(candidate.subj, candidate.dobj) for candidate in found} == {("waiter", "bill")}
+    assert sum(candidate.probability for candidate in found) == pytest.approx(1)
+
+    result = run("predict - -s restaurant -m model.npz --participant waiter -k 2", stdin="We sat.")
+    expected = api.predict("We sat.", script="restaurant", model=model, participant="waiter", k=2)
+    assert result.stdout.splitlines() == [f"{c.probability:.3f}\t{c}" for c in expected]
+
+
+def test_induce_check_senses_and_report(run, annotated):
+    run(f"induce {annotated} --participants 'waiter, bill' -o dinner.yml")
+    script = load_script("dinner.yml")
+    assert script.name == "dinner" and {"waiter", "bill"} <= set(script.participants)
+    printed = run(f"induce {annotated} --participants waiter,bill --name dinner").stdout
+    assert printed == Path("dinner.yml").read_text(encoding="utf-8")
+    assert "waiter" in run(f"check dinner.yml {annotated}").stdout
+    assert "waiter.n.01" in run("senses waiter").stdout
+    run(f"report {annotated} --method ple_bigram --title 'Dinners out'")
+    assert "Dinners out" in Path("report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("extract missing.csv -s bus", "no file or folder 'missing.csv'"),
+        ("extract in.csv", "Give --script"),
+        ("extract in.csv -s restarant", "Did you mean 'restaurant'"),
+        ("extract in.csv -s bus -o in.csv", "would change the input"),
+        ("extract in.csv -s bus -o out.xlsx", "End the name with"),
+        ("extract in.csv -s bus --rows words", "'events' or 'frames'"),
+        ("extract in.csv -s bus --pipeline nothing_such", "Cannot load the pipeline"),
+        ("extract in.csv -s bus --pipeline blank:en", "dependency parse"),
+        ("extract in.csv -s bus -m in.csv", "not a spacy-scripts event predictor"),
+        ("extract in.csv -s bus -m model.npz", "trained with another script"),
+        ("extract in.csv -s restaurant -o none.yml/a.csv", "Cannot write"),
+        ("extract DOCS --workers 0", "1 or more --workers"),
+        ("extract DOCS -s bus --labeller word", "wordnet"),
+        ("extract DOCS --scheduler nonsense://127.0.0.1", "No Dask scheduler"),
+        ("train DOCS -s none.yml -o none.yml", "would change none.yml"),
+        ("train DOCS -s none.yml -o out.npz", "No story has an event"),
+        ("train DOCS -o out.npz --method bigram", "Did you mean"),
+        ("evaluate DOCS -o scores.txt", ".json or .md"),
+        ("report DOCS -o .", "a folder"),
+        ("predict 'A ___ b ___' -s bus", "2 gaps"),
+        ("predict 'We sat.'", "Give --script"),
+        ("check missing.yml DOCS", "missing.yml"),
+    ],
+)
+def test_a_mistake_gets_a_message_and_writes_nothing(run, annotated, chains, line, message):
+    Path("in.csv").write_text("text\nI paid the bill.\n")
+    Path("none.yml").write_text("name: none\nparticipants: {yeti: {words: [yeti]}}\n")
+    methods.train(chains, "unigram").save("model.npz")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    result = run(line.replace("DOCS", str(annotated)), code=1)
+    assert result.stderr.startswith("Error: ") and message in result.stderr and not result.stdout
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
