@@ -5,6 +5,7 @@
 
 import asyncio
 import hashlib
+import os
 import sys
 import sysconfig
 import tempfile
@@ -99,11 +100,9 @@ async def _unpack(
         if entry.is_file and folder in path.parents and ".." not in path.parts:
             parts = path.relative_to(folder).parts
             if only is None or parts[0] in only:
-                for depth in range(len(parts)):
-                    draft.joinpath(*parts[:depth]).mkdir(mode=0o755, exist_ok=True)
                 file = draft.joinpath(*parts)
+                file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(await entry.read())
-                file.chmod(0o644)
 
 
 def _has_corpus(name: str) -> bool:
@@ -115,6 +114,7 @@ def _has_corpus(name: str) -> bool:
 
 def main(names: list[str], channel: str = "conda-forge") -> None:
     """Install spaCy pipelines (en_core_web_md) and NLTK corpora (wordnet) without GitHub."""
+    os.umask(os.umask(0o022) | 0o022)  # NLTK refuses data that the group may write.
     try:
         fetch(names, channel)
     except ScriptsError as error:
