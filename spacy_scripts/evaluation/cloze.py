@@ -136,6 +136,5 @@ def _rank(model: Predictor, stories: Stories, columns: Mapping[object, int]) -> 
         answers = np.array(
             [(columns.get(case.answer, -1), columns.get(case.ple, -1)) for case in cases[batch]]
         )
-        pair[batch] = average_ranks(model.pair_scores(gaps), answers[:, 0])
-        ple[batch] = average_ranks(model.ple_scores(gaps), answers[:, 1])
+        pair[batch], ple[batch] = map(average_ranks, model.scores(gaps), answers.T)
     return Ranks(np.repeat(np.arange(len(stories)), [len(story) for story in stories]), pair, ple)

@@ -7,8 +7,11 @@ SYSTEMS = {
     "unigram": "Most frequent event",
     "participant_unigram": "Most frequent event of the participant",
     "pair_bigram": "Pair bigram (Jans et al.)",
+    "ordered_pmi": "Pair events, ordered PMI",
+    "unordered_pmi": "Pair events, unordered PMI",
     "multi_argument": "Multi-argument (Pichotta and Mooney)",
     "ple_bigram": "PLE bigram (Ahrendt and Demberg)",
+    "backoff": "PLE bigram with back-off",
     "neural": "Neural",
 }
 HEADINGS = {
@@ -22,13 +25,13 @@ HEADINGS = {
 }
 
 
-def cloze_table(results: Mapping[str, Mapping[str, Any]]) -> str:
+def cloze_table(results: Mapping[str, Mapping[str, Any]], of: str = "System") -> str:
     """One row for each system's `summarise`, with half the width of each 95% interval."""
     rows = [
         [SYSTEMS.get(name, name), *(with_interval(summary, measure) for measure in HEADINGS)]
         for name, summary in results.items()
     ]
-    return markdown(["System", *HEADINGS.values()], rows)
+    return markdown([of, *HEADINGS.values()], rows)
 
 
 def with_interval(summary: Mapping[str, Any], measure: str) -> str:

@@ -126,6 +126,10 @@ class Predictor(ABC):
     def ple_scores(self, gaps: Sequence[Gap]) -> np.ndarray:
         """For each gap, the scores of `ples`: given `gap.participant`, where there is one."""
 
+    def scores(self, gaps: Sequence[Gap]) -> tuple[np.ndarray, np.ndarray]:
+        """`pair_scores` and `ple_scores`, for a model to give both in less time if it can."""
+        return self.pair_scores(gaps), self.ple_scores(gaps)
+
     @abstractmethod
     def surprisal(self, chains: Sequence[Chain]) -> list[np.ndarray]:
         """For each chain, the finite bits of each of `chain.ples`, from the events before it."""

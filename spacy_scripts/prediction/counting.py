@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
@@ -108,6 +109,7 @@ class CountModel(Predictor):
 
     def given_participants(self, scores: np.ndarray, gaps: Sequence[Gap]) -> np.ndarray:
         """Scores of PLEs, normalised over those that the participant asked about is in."""
+        scores = scores.copy()
         for rows, _, ples in self.roles_asked(gaps):
             penalty = np.full(len(self.ples), -np.inf)
             penalty[ples] = 0
@@ -165,14 +167,22 @@ class EntityModel(CountModel):
     """A model of pair events that follows entities, and knows nothing of their labels."""
 
     def ple_scores(self, gaps: Sequence[Gap]) -> np.ndarray:
-        """The probability of each participant's pair event, shared out among PLEs by frequency."""
-        frequency = self.tables["ples"].frequency
+        return self.scores(gaps)[1]
+
+    def scores(self, gaps: Sequence[Gap]) -> tuple[np.ndarray, np.ndarray]:
+        """A participant's pair event shares out its probability among its PLEs, by frequency."""
+        of_pairs, frequency = self.pair_scores(gaps), self.tables["ples"].frequency
         probabilities = np.zeros((len(gaps), len(self.ples)))
         for label, (pairs, ples) in self.vocabulary.roles.items():
             rows = [row for row, gap in enumerate(gaps) if gap.participant in (label, None)]
-            if rows:
-                scores = self.pair_scores([gaps[row]._replace(participant=label) for row in rows])
-                of_pair = np.bincount(pairs, frequency[ples])[pairs]
-                shares = frequency[ples].sum() * frequency[ples] / np.maximum(of_pair, 1)
-                np.add.at(probabilities, np.ix_(rows, ples), np.exp(scores[:, pairs]) * shares)
-        return normalised(log(probabilities))
+            scores = of_pairs[rows]
+            open_to_all = [not gaps[row].participant and gaps[row].entity < 0 for row in rows]
+            if any(open_to_all):
+                asked = [
+                    gaps[row]._replace(participant=label) for row in compress(rows, open_to_all)
+                ]
+                scores[open_to_all] = self.pair_scores(asked)
+            of_pair = np.bincount(pairs, frequency[ples])[pairs]
+            shares = frequency[ples].sum() * frequency[ples] / np.maximum(of_pair, 1)
+            np.add.at(probabilities, np.ix_(rows, ples), np.exp(scores[:, pairs]) * shares)
+        return of_pairs, normalised(log(probabilities))

@@ -29,7 +29,7 @@ class PLEBigram(CountModel):
         tables = MultiArgument.layout(options) if options["backoff"] else super().layout(options)
         return tables | {"ples": Table(ple_chain, window(options["skip"]))}
 
-    def score(self, gaps: Sequence[Gap]) -> np.ndarray:
+    def equation_1(self, gaps: Sequence[Gap]) -> np.ndarray:
         """Equations 1 and 2 for every PLE, with ties going to the unigram."""
         counts = self.tables["ples"]
         before = [self._context(gap.before) for gap in gaps]
@@ -40,13 +40,20 @@ class PLEBigram(CountModel):
         return with_unigram(scores, before, after, counts.frequency)
 
     def ple_scores(self, gaps: Sequence[Gap]) -> np.ndarray:
-        return self.given_participants(self.score(gaps), gaps)
+        return self.given_participants(self.equation_1(gaps), gaps)
 
     def pair_scores(self, gaps: Sequence[Gap]) -> np.ndarray:
+        return self._to_pairs(self.equation_1(gaps), gaps)
+
+    def scores(self, gaps: Sequence[Gap]) -> tuple[np.ndarray, np.ndarray]:
+        of_ples = self.equation_1(gaps)
+        return self._to_pairs(of_ples, gaps), self.given_participants(of_ples, gaps)
+
+    def _to_pairs(self, of_ples: np.ndarray, gaps: Sequence[Gap]) -> np.ndarray:
+        """Section 4.1. For an entity with no label, the unigram or the back-off has to guess."""
         backoff = self.options["backoff"]
         guess = -np.inf if backoff else log(self.tables["pairs"].frequency)
         scores = np.full((len(gaps), len(self.pairs)), guess)
-        of_ples = self.score(gaps)
         for rows, pairs, ples in self.roles_asked(gaps):
             scores[rows] = best_of(of_ples[rows], ples, pairs, len(self.pairs))
         if backoff:

@@ -13,10 +13,16 @@ from .base import PLE, SHIPPED
 
 KIND = "summary of steps"
 KEPT = 100
+LIGHT = frozenset(["take", "get", "give", "make", "put", "go", "come", "keep", "set", "bring"])
+"""Verbs that name a step only together with a particle or an object."""
+NO_STEP = frozenset(
+    """be have do say tell see hear think know want need like love seem mean let try start begin
+    decide hope believe""".split()
+)
 
 
 class Step(NamedTuple):
-    """An event type, or a PLE where the stories have no event types."""
+    """An event type, or where the stories have none, the PLEs of one verb."""
 
     name: str
     stories: int
@@ -29,10 +35,9 @@ class Step(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """The commonest steps of one kind, the PLE of each, and their order in each story."""
+    """The commonest steps of one kind, and their order in each story."""
 
     steps: list[Step]
-    ples: list[PLE]
     stories: list[list[int]]
 
 
@@ -41,16 +46,16 @@ class Steps:
     """What the stories of one script usually tell. A negated event is not a step that happened."""
 
     by_type: Outline
-    by_ple: Outline
+    by_verb: Outline
 
     @classmethod
     def learn(cls, chains: Iterable[Chain]) -> "Steps":
         """The steps of the stories, in one pass."""
-        by_type, by_ple = _Outliner(lambda event: event.event_type), _Outliner(_ple_step)
+        by_type, by_verb = _Outliner(_event_type), _Outliner(_verb_step)
         for chain in chains:
             by_type.add(chain)
-            by_ple.add(chain)
-        return cls(by_type.outline(), by_ple.outline())
+            by_verb.add(chain)
+        return cls(by_type.outline(), by_verb.outline())
 
     def order(self, min_share: float = 0.1, limit: int = 20) -> list[Step]:
         """The `limit` commonest steps that `min_share` of the stories tell, in typical order."""
@@ -67,21 +72,11 @@ class Steps:
         )
 
     def missing(self, chain: Chain, min_share: float = 0.5) -> list[Step]:
-        """The steps that `min_share` of the stories tell and this one does not, in typical order.
-
-        A PLE counts as told when the story has its verb with no other participant in its slots.
-        """
-        told = [event for event in chain.events if not event.negated]
-        if self.by_type.steps and any(event.event_type for event in chain.events):
-            types = {event.event_type for event in told}
-            absent = [step for step in self.by_type.steps if step.name not in types]
-        else:
-            absent = [
-                step
-                for step, ple in zip(self.by_ple.steps, self.by_ple.ples, strict=True)
-                if step.share >= min_share and not any(_tells(event, ple) for event in told)
-            ]
-        return _in_order([step for step in absent if step.share >= min_share])
+        """The steps that `min_share` of the stories tell and this one does not, in order."""
+        typed = self.by_type.steps and any(map(_event_type, chain.events))
+        outline, step_of = (self.by_type, _event_type) if typed else (self.by_verb, _verb_step)
+        told = {step_of(event) for event in chain.events if not event.negated}
+        return _in_order([s for s in outline.steps if s.share >= min_share and s.name not in told])
 
     def to_bytes(self) -> bytes:
         return storage.pack(KIND, vars(self), {})
@@ -106,14 +101,14 @@ class Steps:
     @classmethod
     def _restore(cls, meta: storage.Meta) -> "Steps":
         outlines = {
-            name: Outline([Step(*step) for step in steps], [PLE(*ple) for ple in ples], stories)
-            for name, (steps, ples, stories) in meta.items()
+            name: Outline([Step(*step) for step in steps], stories)
+            for name, (steps, stories) in meta.items()
         }
         return cls(**outlines)
 
     @property
     def _outline(self) -> Outline:
-        return self.by_type if self.by_type.steps else self.by_ple
+        return self.by_type if self.by_type.steps else self.by_verb
 
 
 class _Outliner:
@@ -144,18 +139,23 @@ class _Outliner:
             for (number, n), ple in zip(common, ples, strict=True)
         ]
         kept = {number: rank for rank, (number, _) in enumerate(common)}
-        return Outline(steps, ples, [[kept[n] for n in s if n in kept] for s in self._stories])
+        return Outline(steps, [[kept[n] for n in s if n in kept] for s in self._stories])
 
 
-def _ple_step(event: Event) -> str | None:
-    # The copula describes, and tells of nothing that happens.
-    return str(event) if event.is_ple and event.verb != "be" else None
+def _event_type(event: Event) -> str | None:
+    return event.event_type
 
 
-def _tells(event: Event, ple: PLE) -> bool:
-    if (event.verb, event.particle) != (ple.verb, ple.particle):
-        return False
-    return all(not a or not b or a == b for a, b in zip(event.labels, ple.labels, strict=True))
+def _verb_step(event: Event) -> str | None:
+    """One name for both `pay(customer, O, O)` and `pay(customer, bill, O)`."""
+    if not event.is_ple or event.verb in NO_STEP:
+        return None
+    if event.particle:
+        return f"{event.verb} {event.particle}"
+    if event.verb in LIGHT:
+        label = event.dobj.label if event.dobj else None
+        return label and f"{event.verb} {label}"
+    return event.verb
 
 
 def _in_order(steps: list[Step]) -> list[Step]:

@@ -23,7 +23,7 @@ def typed(chain):
 
 
 def names(steps):
-    return [step.name.split("(")[0] for step in steps]
+    return [step.name for step in steps]
 
 
 def test_typical_order_with_frequencies():
@@ -41,7 +41,6 @@ def test_typical_order_with_frequencies():
     [
         (told("order guest food", "leave guest"), ["eat", "pay"]),
         (told("order guest", "eat guest food", "pay guest"), []),
-        (told("order guest", "eat dog food", "pay guest"), ["eat"]),
         (changed(STORIES[0], lambda event: {"negated": event.verb == "pay"}), ["pay"]),
     ],
 )
@@ -57,6 +56,12 @@ def test_event_types_are_the_steps_where_there_are_any(tmp_path):
     assert steps.order()[0].example == "eat(guest, food, O)"
     assert names(steps.missing(typed(told("devour guest food")))) == ["settle"]
     assert names(steps.missing(told("eat guest food"))) == ["order", "pay"]
+
+
+def test_a_light_verb_is_a_step_only_with_an_object_or_a_particle():
+    story = told("take guest", "take guest coat", "take waiter order", "say guest", "go guest")
+    story = changed(story, lambda event: {"particle": "out" if event.verb == "go" else None})
+    assert names(Steps.learn([story]).order()) == ["take coat", "take order", "go out"]
 
 
 def test_no_stories_have_no_steps():

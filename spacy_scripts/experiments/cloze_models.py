@@ -1,0 +1,40 @@
+"""Trains the count models and the summaries of steps that come with the bundled scripts."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Annotated
+
+import spacy
+import srsly
+import typer
+
+from ..events import chain_of
+from ..prediction.base import SHIPPED
+from ..prediction.methods import METHODS, train
+from ..prediction.steps import Steps
+from .inscript_data import DEFAULT_PATH, PARSER, chain, load_stories
+
+
+def main(
+    inscript: Annotated[Path, typer.Argument()] = Path(DEFAULT_PATH),
+    restaurant: Path = Path("assets/restaurant.jsonl"),
+) -> None:
+    """Train on automatic annotation, which is what the models get in use. No test story is read."""
+    corpora = defaultdict(list)
+    for story in load_stories(inscript):
+        if story.split != "test":
+            corpora[story.scenario].append(chain(story))
+    nlp = spacy.load(PARSER, exclude=["ner"])
+    nlp.add_pipe("participant_labeler", config={"script": "restaurant"})
+    nlp.add_pipe("ple_extractor")
+    texts = (row["text"] for row in srsly.read_jsonl(restaurant))
+    corpora["restaurant"] = [chain_of(doc) for doc in nlp.pipe(texts)]
+    for script, chains in corpora.items():
+        Steps.learn(chains).save(SHIPPED / f"{script}.steps.npz")
+        for method in METHODS:
+            if method != "neural":
+                train(chains, method).save(SHIPPED / f"{script}.{method}.npz")
+
+
+if __name__ == "__main__":
+    typer.run(main)
