@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from ..storage import atomic
 
 FOLDER = Path("corpus/framenet")
 EXEMPLAR_SHARDS = 20
+PARSED_SHARDS = 6
 
 _HELD_OUT = {
     "test": {
@@ -162,9 +163,15 @@ def load(name: str, vocab: Vocab, folder: Path = FOLDER) -> Iterator[Annotated]:
 
 
 def load_exemplars(vocab: Vocab, limit: int | None, folder: Path = FOLDER) -> Iterator[Annotated]:
-    """Up to `limit` exemplars, tokenised only. Each shard is an even sample of the whole."""
+    """Up to `limit` exemplars. Each shard is an even sample, and only the first are parsed."""
     names = (f"exemplars-{shard:02}" for shard in range(EXEMPLAR_SHARDS))
     return islice((item for name in names for item in load(name, vocab, folder)), limit)
+
+
+def load_parsed_exemplars(vocab: Vocab, folder: Path = FOLDER) -> Iterator[Annotated]:
+    """The sample of the exemplars that is parsed."""
+    exemplars = load_exemplars(vocab, None, folder)
+    return takewhile(lambda item: item.sentence.doc.has_annotation("DEP"), exemplars)
 
 
 def load_lexicon(folder: Path = FOLDER) -> Lexicon:

@@ -122,6 +122,12 @@ def words_of(unit: str) -> str:
 def keys_of(tokens: Sequence[Token]) -> list[str]:
     """The ways to look tokens up: as lemmas, with one end inflected, and as they are written."""
     forms = [token.lower_ for token in tokens]
-    lemmas = [token.lemma_.lower() or token.lower_ for token in tokens]
+    lemmas = [_lemma(token) for token in tokens]
     ways = (lemmas, lemmas[:1] + forms[1:], forms[:-1] + lemmas[-1:], forms)
     return [" ".join(words) for words in ways]
+
+
+def _lemma(token: Token) -> str:
+    lemma = token.lemma_.lower() or token.lower_
+    # spaCy leaves the plural on a word that it takes for a name, as in "Bell Laboratories".
+    return re.sub("s$", "", re.sub("ies$", "y", lemma)) if token.tag_ == "NNPS" else lemma

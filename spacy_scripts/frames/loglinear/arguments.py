@@ -1,0 +1,127 @@
+"""Stage three: one log-linear model that fills each role with a span or with nothing.
+
+    p(s | x, t, f, r) = exp(psi . h(x, t, f, r, s)) / Z
+
+A feature in h is a property of the span paired with a key of the role. The empty span scores 0.
+"""
+
+from collections.abc import Collection
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..lexicon import Lexicon
+from ..types import Annotation, Role
+from .candidates import Candidates, Description, Spans, fillers
+from .hashing import Weights, code, extract
+from .trees import Trees
+
+TEMPLATES = {
+    "basic": (
+        # Gildea and Jurafsky's: position, path, voice, head word, phrase type, governing category.
+        "position voice", "path", "path voice", "route voice", "lemma", "content_lemma",
+        "position pos", "dep position", "descent position voice", "route target_lemma voice",
+        # Where the span's edges lie.
+        "position cut", "route cut", "position distance", "size position", "first_word",
+        "last_word",
+        "first_tag position", "last_tag position", "before_word position", "after_word position",
+        "before_tag first_tag", "last_tag after_tag", "position within_left within_right",
+        "position length",
+        # What kind of phrase it is, and how it suits this target.
+        "tag dep", "content_tag content_shape", "marker_word dep tag", "route valency",
+        "route top_lemma", "route target_tag target_dep", "position target_pos cut",
+        "position target_lemma", "target_lemma lemma", "route lemma", "route particle_word",
+        "position distance target_pos pos", "first_word position voice",
+        "source", "source position", "source route", "source position target_lemma",
+    ),
+    "ontology": (
+        "content_category", "content_types", "content_types route voice",
+        "content_category descent position", "content_category first_word",
+    ),
+    "distributional": (
+        "content_coarse", "content_medium", "content_fine", "content_coarse descent position",
+        "target_medium route",
+    ),
+}  # fmt: skip
+# A role is filled at odds of 3 to 10, which is where F1 is highest.
+_BIAS = 1.2
+_SHARING = ("Inheritance", "Subframe", "Using", "Perspective_on", "Causative_of", "Inchoative_of")
+
+
+class RoleCase(NamedTuple):
+    """A gold frame to learn from, with its candidates and their features."""
+
+    gold: Annotation
+    spans: Spans
+    features: np.ndarray
+    weight: float = 1.0
+
+
+class Keys(NamedTuple):
+    """A frame's roles, their keys, and a matrix of which key belongs to which role."""
+
+    roles: list[str]
+    keys: np.ndarray
+    membership: np.ndarray
+
+
+def span_features(
+    trees: Trees, candidates: Candidates, groups: Collection[str], source: int = 0
+) -> np.ndarray:
+    """A row for each candidate. `source` sets some features apart for the exemplars."""
+    atoms = Description(trees, candidates)
+    atoms["source"] = np.full(len(candidates.owner), source)
+    return extract([t for group, some in TEMPLATES.items() if group in groups for t in some], atoms)
+
+
+class RoleModel:
+    """Scores spans for roles. Roles share weights by name, and as `groups` says.
+
+    With "types", roles of one semantic type share, which makes selectional restrictions. With
+    "relations", a role shares with those that frame relations map it to.
+    """
+
+    def __init__(self, lexicon: Lexicon, weights: Weights, groups: Collection[str]) -> None:
+        self.weights = weights
+        self._lexicon = lexicon
+        self._typed = "types" in groups
+        self._parents: dict[tuple[str, str], list[tuple[str, str]]] = {}
+        for kind, parent, child, roles in lexicon.relations if "relations" in groups else ():
+            for above, below in roles if kind in _SHARING else ():
+                self._parents.setdefault((child, below), []).append((parent, above))
+        self.keys = cache(self._keys)
+
+    def roles(self, frame: str, spans: Spans, features: np.ndarray) -> list[Role]:
+        """Each pairing of a span with a role that does better than leaving the role empty."""
+        keys = self.keys(frame)
+        scores = self.weights.score(features, keys.keys) @ keys.membership + _BIAS
+        rows, columns = np.nonzero(scores > 0)
+        return [
+            Role(keys.roles[column], *spans[row], scores.item(row, column))
+            for row, column in zip(rows.tolist(), columns.tolist(), strict=True)
+        ]
+
+    def learn(self, case: RoleCase, rate: float) -> None:
+        """One step up the likelihood of each role's span."""
+        roles, keys, membership = self.keys(case.gold.frame)
+        odds = np.exp(np.minimum(self.weights.score(case.features, keys) @ membership, 60))
+        wanted = np.zeros_like(odds)
+        for row, role in fillers(case.spans, case.gold):
+            wanted[row, roles.index(role)] = 1
+        wanted /= np.maximum(wanted.sum(axis=0), 1)
+        gradient = odds / (1 + odds.sum(axis=0)) - wanted
+        self.weights.update(case.features, keys, case.weight * gradient @ membership.T, rate)
+
+    def _keys(self, frame: str) -> Keys:
+        types = self._lexicon.roles[frame]
+        owned = []
+        for role, (core, semantic_type) in types.items():
+            names = [f"{frame}.{role}", f"named {role}", f"core {core}"]
+            names += [f"of type {semantic_type}"] if self._typed and semantic_type else []
+            names += [".".join(parent) for parent in self._parents.get((frame, role), ())]
+            owned.append(names)
+        every = list(dict.fromkeys(name for names in owned for name in names))
+        membership = np.array([[name in names for names in owned] for name in every], np.float32)
+        keys = np.array([code(name) for name in every], np.int64)
+        return Keys(list(types), keys, membership.reshape(len(every), len(types)))
