@@ -11,6 +11,9 @@ from ..events.views import chain_of
 from ..participants.views import clusters_of
 from .sketch import Sketch
 
+NARRATOR = {"i": "I", "we": "we"}
+"""The only pronouns that say who a participant is."""
+
 
 class Digest(NamedTuple):
     """All that the report knows of a story."""
@@ -37,11 +40,11 @@ def digest(doc: Doc) -> str:
     """What `render_report` needs of a Doc with PLEs. Its id is `doc.user_data["id"]`."""
     chain = chain_of(doc, str(doc.user_data.get("id", "")))
     words = [
-        (cluster.participant, head.lower_ if head.pos_ == "PRON" else head.lemma_)
+        (cluster.participant, NARRATOR.get(head.lower_, head.lemma_))
         for cluster in clusters_of(doc) or ()
         if cluster.participant
         for head in cluster.heads
-        if head.pos_ != "PRON" or head.lower_ in ("i", "we")
+        if head.lower_ in NARRATOR or head.pos_ not in ("PRON", "DET", "SCONJ")
     ]
     return json.dumps(Digest(chain, words, Sketch.of(doc)), separators=(",", ":"))
 

@@ -6,71 +6,115 @@ from typing import NamedTuple
 
 from ..prediction.steps import Step
 
-ROW = 68
-"""The height of a step, in pixels."""
-AXIS, WIDTH = 66, 168
-LEAST_SHARE = 0.15
-"""The share of a step's stories that must take an arrow, unless it is the commonest way on."""
+ROW, LANE, MARGIN = 68, 24, 14
+"""In pixels: the height of a step, the width of a lane for arrows, and the room beside them."""
+MOST_LANES = 5
+COMMON = 0.2
+"""The share of a step's stories that must take an arrow, unless it leads to the next step, or
+is the commonest way forward."""
+
+
+class Way(NamedTuple):
+    """From one step to another, by their places in the order."""
+
+    source: int
+    target: int
+    stories: int
+
+    @property
+    def side(self) -> int:
+        """0 down the line to the next step, 1 for a skip on its right, -1 back up on its left."""
+        return 0 if self.target == self.source + 1 else 1 if self.target > self.source else -1
+
+    @property
+    def rows(self) -> range:
+        """The gaps between steps that it passes."""
+        return range(min(self.source, self.target), max(self.source, self.target))
 
 
 class Node(NamedTuple):
     step: Step
-    y: float
-    radius: float
+    y: int
+    radius: int
 
 
 class Arrow(NamedTuple):
-    """Forward arrows bend right, and backward ones left. The label stands at (x, y)."""
+    """A way as it is drawn, with its label at (x, y). The steps stand at x = 0."""
 
-    source: str
-    target: str
+    source: Step
+    target: Step
     stories: int
     path: str
     width: float
-    x: float
-    y: float
-    back: bool
+    x: int
+    y: int
 
 
 class Graph(NamedTuple):
     nodes: list[Node]
     arrows: list[Arrow]
+    left: int
+    width: int
     row: int = ROW
-    axis: int = AXIS
-    width: int = WIDTH
 
 
 def graph_of(steps: Sequence[Step], transitions: Mapping[tuple[str, str], int]) -> Graph:
-    """The steps in the order given, each with its two commonest ways on at most."""
-    nodes = {
-        step.name: Node(step, (n + 0.5) * ROW, round(4 + 10 * sqrt(step.share), 1))
+    """The steps in the order given. The rarest arrows go until the others fit side by side."""
+    nodes = [
+        Node(step, n * ROW + ROW // 2, round(4 + 9 * sqrt(step.share)))
         for n, step in enumerate(steps)
-    }
-    most = max(transitions.values(), default=1)
-    arrows = []
-    for source in nodes.values():
-        counts = [(transitions.get((source.step.name, name), 0), name) for name in nodes]
-        for rank, (count, name) in enumerate(sorted(counts, key=lambda pair: -pair[0])[:2]):
-            if count > (max(1, LEAST_SHARE * source.step.stories) if rank else 0):
-                arrows.append(_arrow(source, nodes[name], count, 1 + 4 * count / most))
-    return Graph(list(nodes.values()), sorted(arrows, key=lambda arrow: arrow.stories))
+    ]
+    ways = sorted(_common_ways(steps, transitions), key=lambda way: -way.stories)
+    while True:
+        lanes = _lanes(ways)
+        left, right = min([0, *lanes.values()]), max([0, *lanes.values()])
+        if right - left <= MOST_LANES:
+            break
+        ways.remove(next(way for way in reversed(ways) if way.side))
+    arrows = [_arrow(way, lanes[way], nodes, ways[0].stories) for way in reversed(ways)]
+    start, end = _x(left) - MARGIN, _x(right) + MARGIN
+    return Graph(nodes, arrows, start, end - start)
 
 
-def _arrow(source: Node, target: Node, stories: int, width: float) -> Arrow:
-    rows, middle = round((target.y - source.y) / ROW), (source.y + target.y) / 2
-    gap = 9  # Room for the arrowhead.
-    if rows == 1:
-        path = f"M{AXIS} {source.y + source.radius + 2:.0f}V{target.y - target.radius - gap:.0f}"
-        x = AXIS + 16.0
-    else:
-        side, room = (1, WIDTH - AXIS) if rows > 0 else (-1, AXIS)
-        bend = side * (room - 16) * (1 - 0.62 ** (abs(rows) + (rows < 0)))
-        start, end = AXIS + side * (source.radius + 2), AXIS + side * (target.radius + gap)
-        x = AXIS + bend
-        pull = (8 * x - start - end) / 6  # The control points that put the curve's middle at x.
+def _common_ways(steps: Sequence[Step], transitions: Mapping[tuple[str, str], int]) -> set[Way]:
+    kept = set()
+    for source, step in enumerate(steps):
+        counts = (transitions.get((step.name, other.name), 0) for other in steps)
+        ways = [Way(source, target, count) for target, count in enumerate(counts) if count]
+        least = max(2, COMMON * step.stories)
+        kept.update(way for way in ways if way.stories >= least or not way.side)
+        if forward := [way for way in ways if way.side >= 0]:
+            kept.add(max(forward, key=lambda way: way.stories))
+    return kept
+
+
+def _lanes(ways: Sequence[Way]) -> dict[Way, int]:
+    """Each way takes the nearest free lane on its side, the short ones first."""
+    lanes, taken = {}, set[tuple[int, int]]()
+    for way in sorted(ways, key=lambda way: (len(way.rows), way)):
+        lane = way.side
+        while any((lane, row) in taken for row in way.rows):
+            lane += way.side
+        lanes[way] = lane
+        taken.update((lane, row) for row in way.rows)
+    return lanes
+
+
+def _x(lane: int) -> int:
+    """The lanes stand clear of the largest node."""
+    return lane * LANE + 14 * ((lane > 0) - (lane < 0))
+
+
+def _arrow(way: Way, lane: int, nodes: Sequence[Node], most: int) -> Arrow:
+    source, target, side, x = nodes[way.source], nodes[way.target], way.side, _x(lane)
+    head, turn = 9, 12 * side
+    if side:
+        start, end = source.y + 5 * side, target.y - 5 * side
         path = (
-            f"M{start:.0f} {source.y + 4 * side:.0f}C{pull:.0f} {source.y + 12 * side:.0f} "
-            f"{pull:.0f} {target.y - 16 * side:.0f} {end:.0f} {target.y - 6 * side:.0f}"
+            f"M{side * (source.radius + 1)} {start}H{x - turn}q{turn} 0 {turn} {turn}"
+            f"V{end - turn}q0 {turn} {-turn} {turn}H{side * (target.radius + head)}"
         )
-    names = source.step.name, target.step.name
-    return Arrow(*names, stories, path, round(width, 1), round(x), middle, rows < 0)
+    else:
+        path = f"M0 {source.y + source.radius + 1}V{target.y - target.radius - head}"
+    width, y = round(1 + 3 * way.stories / most, 1), source.y + (ROW // 2 - 3) * (side or 1)
+    return Arrow(source.step, target.step, way.stories, path, width, x, y)

@@ -1,9 +1,10 @@
 """The HTML of a story and of a report. Neither holds a script, or loads anything."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -54,17 +55,18 @@ def render_report(
 ) -> str:
     """The report on the stories, as a whole page with a part for each script.
 
-    `method` is the predictor that judges them. `progress` wraps the loop over folds, as `tqdm` does.
+    `method` names the predictor. `progress` wraps the loop over folds, as `tqdm` does.
     """
     methods.predictor_class(method)
     scripts: dict[str, Findings] = defaultdict(Findings)
     left_out = []
     for number, text in enumerate(digests, 1):
         story = Digest.read(text)
+        name = story.chain.id or f"story {number}"
         if story.chain.script and story.chain.ples:
-            scripts[story.chain.script].add(text, story)
+            scripts[story.chain.script].add(name, text, story)
         else:
-            left_out.append(story.chain.id or f"story {number}")
+            left_out.append(name)
     if not scripts:
         raise ScriptsError(
             "No story has an event with a participant, so there is nothing to report. "
@@ -78,8 +80,7 @@ def render_report(
 def _story(doc: Doc) -> dict[str, Any]:
     sketch, ples = Sketch.of(doc), ples_of(doc)
     chain = chain_of(doc) if ples else Chain("", None, ())
-    labels = Counter(mention.label for mention in sketch.mentions)
-    styles = colours(label for label, _ in labels.most_common())
+    styles = colours(label for label, _ in sketch.labels.most_common())
     rows = rows_of(sketch, chain, [ple.surprisal for ple in ples or ()], styles)
     return {"id": doc.user_data.get("id"), "script": doc._.script, "rows": rows, "styles": styles}
 
@@ -90,7 +91,7 @@ def _excerpt(unusual: Unusual, styles: Mapping[str, str]) -> tuple[list[Row], in
     dull = [not any(told.surprising for told in row.ples) for row in rows]
     kept = sorted(sorted(range(len(rows)), key=dull.__getitem__)[:MOST_ROWS])
     shown = [
-        replace(rows[n], skipped=n - last - 1) for last, n in zip([-1, *kept], kept, strict=False)
+        replace(rows[n].shortened(), skipped=n - last - 1) for last, n in pairwise([-1, *kept])
     ]
     return shown, len(rows) - kept[-1] - 1
 

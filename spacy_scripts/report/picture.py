@@ -17,6 +17,8 @@ SURPRISING_BITS = 10
 """An event is marked only if the model gave it under one chance in about a thousand."""
 HUES = (255, 145, 85, 320, 195, 5, 290, 115, 55, 225, 345, 170)
 
+_DISPLACY = EntityRenderer({"template": "<{tag} {attributes}>{text}{label}</{tag}>"})
+
 
 class Told(NamedTuple):
     """A PLE in a story."""
@@ -40,10 +42,17 @@ class Row:
     @property
     def html(self) -> Markup:
         """The sentence, marked by displaCy, which escapes the text but no label."""
-        template = "<{tag} {attributes}>{text}{label}</{tag}>"
         marks = sorted(self.marks, key=lambda mark: mark["start"])
-        renderer = EntityRenderer({"template": template})
-        return Markup(renderer.render_ents(self.text.replace("\n", " "), marks, None))
+        return Markup(_DISPLACY.render_ents(self.text.replace("\n", " "), marks, None))
+
+    def shortened(self, characters: int = 600, items: int = 12) -> "Row":
+        """The row cut to a bounded size. Surprising PLEs stay."""
+        return Row(
+            self.text[:characters] + "…" * (len(self.text.rstrip()) > characters),
+            [mark for mark in self.marks if mark["end"] <= characters],
+            [told for n, told in enumerate(self.ples) if n < items or told.surprising],
+            self.frames[:items],
+        )
 
 
 def colours(labels: Iterable[str]) -> dict[str, str]:
@@ -72,7 +81,8 @@ def rows_of(
 
     for start, end, label, first in sketch.mentions:
         attributes = f'style="{styles[label]}" title="{escape(label)}"'
-        mark(start, end, "mark", attributes, f"<small>{escape(label)}</small>" if first else "")
+        named = first and label not in sketch.text[start:end].lower()
+        mark(start, end, "mark", attributes, f"<small>{escape(label)}</small>" if named else "")
     surprises = most_surprising(chain, [value or 0 for value in bits])
     surprising = {found.position for found in surprises if found.bits >= SURPRISING_BITS}
     for position, (verb, event) in enumerate(zip(sketch.verbs, chain.ples, strict=True)):

@@ -1,6 +1,6 @@
 """What the picture of a story needs from its Doc, as plain values."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -47,6 +47,11 @@ class Sketch(NamedTuple):
     mentions: list[Mention]
     verbs: list[Verb]
     frames: list[FrameNote]
+
+    @property
+    def labels(self) -> Counter[str]:
+        """How often each participant is mentioned."""
+        return Counter(mention.label for mention in self.mentions)
 
     @classmethod
     def of(cls, doc: Doc) -> "Sketch":
