@@ -30,7 +30,7 @@ class Scores(NamedTuple):
 def held_out_scores(digests: Sequence[str], method: str, progress: Progress | None) -> Scores:
     """Cross-validation on a sample of the stories. The folds' models share out the others."""
     shuffled = random.Random(0).sample(range(len(digests)), len(digests))
-    sample, others = shuffled[:SAMPLE], shuffled[SAMPLE:]
+    sample, others = sorted(shuffled[:SAMPLE]), shuffled[SAMPLE:]
     chains = [Digest.read(digests[number]).chain for number in sample]
     cases = [cases_of(chain) for chain in chains]
     bits, ranks = {}, []
