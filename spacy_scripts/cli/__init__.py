@@ -10,4 +10,8 @@ def main() -> None:
     """Run the command line, and exit with its status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    app(prog_name="spacy-scripts")
+    arguments = sys.argv[1:]
+    if sys.platform == "win32" and arguments[:1] != ["predict"]:
+        # There, `spacy project` passes on the quotes around a path, which no path can hold.
+        arguments = [argument.strip('"') for argument in arguments]
+    app(arguments, prog_name="spacy-scripts")

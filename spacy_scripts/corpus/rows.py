@@ -1,6 +1,7 @@
 """An annotated Doc as flat rows: one for each event, or one for each frame."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
@@ -18,6 +19,7 @@ _EVENT = (
     *("preps", "event_type", "script", "sentence"),
 )
 _FRAME = ("id", "start", "end", "frame", "target", "probability", "roles", "sentence")
+_COPIED = ("verb", "particle", "negated", *SLOTS, "event_type", "surprisal")
 _CONTEXT = 500
 """The most characters of a sentence on each side, so that text without full stops stays linear."""
 
@@ -47,54 +49,56 @@ class Layout(NamedTuple):
     def columns(self) -> tuple[str, ...]:
         return (*self.own, *self.kept.values())
 
+    def found(self, doc: Doc) -> Sequence[PLE | Frame]:
+        """What gets a row."""
+        return (frames_of(doc) if self.of_frames else ples_of(doc)) or ()
+
     def rows(self, doc: Doc) -> Iterator[dict[str, Any]]:
         """The rows of a Doc that has its story's id and columns in `user_data`."""
         columns = {self.kept[name]: value for name, value in doc.user_data["columns"].items()}
-        found: Iterator[tuple[Span, dict[str, Any]]]
-        if self.of_frames:
-            found = ((frame.target, _frame(frame)) for frame in frames_of(doc) or ())
-        else:
-            found = (
-                (doc[ple.token.i : ple.token.i + 1], _event(ple)) for ple in ples_of(doc) or ()
-            )
         text, script = doc.text, script_of(doc)
-        for span, row in found:
-            start, end, sentence = span.start_char, span.end_char, span.sent
-            left = max(sentence.start_char, start - _CONTEXT)
-            right = min(sentence.end_char, end + _CONTEXT)
-            row.update(id=doc.user_data["id"], start=start, end=end, script=script)
+        # `Span.sent` would search the sentence anew for every row.
+        bounds = [sentence.start_char for sentence in doc.sents] + [len(text)]
+        for found in self.found(doc):
+            row = _event(found, text) if isinstance(found, PLE) else _frame(found, text)
+            sentence = bisect_right(bounds, row["start"])
+            left = max(bounds[sentence - 1], row["start"] - _CONTEXT)
+            right = min(bounds[sentence], row["end"] + _CONTEXT)
             row["sentence"] = " ".join(text[left:right].split())
+            row.update(id=doc.user_data["id"], script=script)
             yield {name: row[name] for name in self.own} | columns
 
 
-def _event(ple: PLE) -> dict[str, Any]:
-    names = ("verb", "particle", "negated", *SLOTS, "event_type", "surprisal")
-    row = {name: getattr(ple, name) for name in names}
+def _event(ple: PLE, text: str) -> dict[str, Any]:
+    row = {name: getattr(ple, name) for name in _COPIED}
+    verb, frame = ple.token, ple.frame
+    row.update(start=verb.idx, end=verb.idx + len(verb), ple=str(ple))
     for slot, mention in ple.mentions.items():
-        row |= {f"{slot}_{key}": value for key, value in _span(mention).items()}
-    preps = [{"prep": p.prep, "participant": p.participant, **_span(p.mention)} for p in ple.preps]
-    row.update(ple=str(ple), preps=preps, frame=None, roles=[])
-    if frame := ple.frame:
-        row.update(frame=frame.name, roles=_roles(frame))
-    return row
+        row |= _span(mention, text, f"{slot}_")
+    row["preps"] = [
+        {"prep": prep, "participant": participant, **_span(mention, text)}
+        for prep, participant, mention in ple.preps
+    ]
+    return row | {"frame": frame and frame.name, "roles": _roles(frame, text) if frame else []}
 
 
-def _frame(frame: Frame) -> dict[str, Any]:
-    return {
+def _frame(frame: Frame, text: str) -> dict[str, Any]:
+    return _span(frame.target, text) | {
         "frame": frame.name,
         "target": frame.target.text,
         "probability": round(frame.probability, 4),
-        "roles": _roles(EventFrame.of(frame, {})),
+        "roles": _roles(EventFrame.of(frame, {}), text),
     }
 
 
-def _roles(frame: EventFrame) -> list[dict[str, Any]]:
+def _roles(frame: EventFrame, text: str) -> list[dict[str, Any]]:
     return [
-        {"role": role, "participant": frame.participants[role], **_span(span)}
+        {"role": role, "participant": frame.participants[role], **_span(span, text)}
         for role, span in frame.roles.items()
     ]
 
 
-def _span(span: Span | None) -> dict[str, Any]:
-    values = (span.text, span.start_char, span.end_char) if span else (None,) * 3
-    return dict(zip(_SPAN, values, strict=True))
+def _span(span: Span | None, text: str, prefix: str = "") -> dict[str, Any]:
+    start, end = (None, None) if span is None else (span.start_char, span.end_char)
+    words = None if span is None else text[start:end]
+    return {f"{prefix}text": words, f"{prefix}start": start, f"{prefix}end": end}

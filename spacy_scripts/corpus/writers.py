@@ -17,6 +17,7 @@ from .reader import Corpus
 Row = Mapping[str, Any]
 
 _EXTENSIONS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "tsv"}
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 _FORMULA = re.compile(r"(?![+-][\d.,]*(?:[eE][+-]?\d+)?%?\Z)(?:\s*[=+\-@]|[\t\r])")
 
 
@@ -88,9 +89,10 @@ def _names_folder(output: str | Path) -> bool:
 
 
 def _json(value: object) -> str:
-    text = json.dumps(value, ensure_ascii=False, default=str)
-    # JSON allows these in a string, but many readers take them for line ends.
-    return re.sub("[\x85\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", text)
+    text = _ENCODER.encode(value)
+    for end in "\x85\u2028\u2029":  # JSON allows these, but many readers end a line at them.
+        text = text.replace(end, f"\\u{ord(end):04x}")
+    return text
 
 
 def _cell(value: object) -> object:

@@ -30,9 +30,8 @@ class EncodePiece(NamedTuple):
     table: Table | None
 
     def __call__(self, doc: Doc) -> bytes:
-        rows = list(self.layout.rows(doc))
-        data = self.table.encode(rows) if self.table else docbin.to_bytes(doc)
-        return srsly.msgpack_dumps(Piece(len(rows), data))
+        data = self.table.encode(self.layout.rows(doc)) if self.table else docbin.to_bytes(doc)
+        return srsly.msgpack_dumps(Piece(len(self.layout.found(doc)), data))
 
 
 def encode_chain(doc: Doc) -> bytes:

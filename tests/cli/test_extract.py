@@ -45,8 +45,8 @@ def test_rows_have_labels_offsets_and_the_inputs_columns(run):
 
 
 def test_bad_records_and_documents_are_reported_and_the_rest_is_written(run, monkeypatch):
-    def event(ple, original=rows._event):
-        return 1 / 0 if ple.verb == "explode" else original(ple)
+    def event(ple, text, original=rows._event):
+        return 1 / 0 if ple.verb == "explode" else original(ple, text)
 
     monkeypatch.setattr(rows, "_event", event)
     lines = ['{"id": "a", "text": "I paid."}', "{broken", '{"id": "b", "text": "I exploded."}']
@@ -59,7 +59,7 @@ def test_bad_records_and_documents_are_reported_and_the_rest_is_written(run, mon
 
 
 def test_a_fault_of_every_story_is_an_error(run, annotated, monkeypatch):
-    monkeypatch.setattr(rows, "_event", lambda ple: 1 / 0)
+    monkeypatch.setattr(rows, "_event", lambda ple, text: 1 / 0)
     assert "fails in the same way" in run(f"extract {annotated} -o out.csv", code=1).stderr
     assert not Path("out.csv").exists()
 
