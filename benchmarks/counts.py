@@ -79,14 +79,14 @@ def main() -> None:
         f"{args.chains:,} chains of {LENGTH}": (args.chains, LENGTH, DISTINCT),
         f"one chain of {LONG_CHAIN:,}": (1, LONG_CHAIN, MAX_DISTINCT),
     }
+    args.output.parent.mkdir(parents=True, exist_ok=True)
     results = {}
     for corpus, sizes in corpora.items():
         for method in args.methods:
             # A process for each, so that the peak memory is its own.
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
                 results[f"{method}, {corpus}"] = process.submit(measure, method, *sizes).result()
-    args.output.parent.mkdir(parents=True, exist_ok=True)
-    srsly.write_json(args.output, results)
+            srsly.write_json(args.output, results)
     rows = [[name, *(f"{round(x, 1):,}" for x in row.values())] for name, row in results.items()]
     print(markdown(["Run", *next(iter(results.values()))], rows))
 

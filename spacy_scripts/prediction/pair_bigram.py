@@ -60,7 +60,9 @@ class PairBigram(EntityModel):
     @cached_property
     def _kept(self) -> Counts:
         counts = self.tables["pairs"]
-        events = counts.documents >= self.options["document_threshold"]
+        # In a tiny corpus no event reaches the threshold, and the most widespread ones have to do.
+        least = min(self.options["document_threshold"], counts.documents.max(initial=0))
+        events = counts.documents >= least
         bigrams = counts.bigrams >= self.options["count_threshold"]
         bigrams &= events[counts.index.first] & events[counts.index.second]
         return replace(

@@ -106,7 +106,7 @@ def test_surprisal_is_finite_and_looks_only_back(method, options):
 
 @pytest.mark.parametrize("method", ["pair_bigram", "multi_argument", "ple_bigram"])
 def test_rank_fills_a_gap(method):
-    model = train([told(*DINNER)] * 6, method)
+    model = train([told(*DINNER)] * 2, method)
     events = told(*DINNER).events
     pairs = model.rank(events[:3], events[4:], participant="guest", k=2)
     assert (pairs[0].verb, pairs[0].slot, len(pairs)) == ("eat", "subj", 2)
