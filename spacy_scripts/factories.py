@@ -87,6 +87,7 @@ def make_ple_extractor(nlp: Language, name: str) -> Component:
     "event_predictor",
     default_config={"method": "neural", "model": None},
     requires=["doc._.ples"],
+    default_score_weights={"cloze_mrr": 1.0, "cloze_r1": 0.0, "cloze_r10": 0.0, "event_bits": None},
 )
 def make_event_predictor(nlp: Language, name: str, method: str, model: str | None) -> Component:
     """Ranks the events that could fill a gap, and sets each PLE's surprisal."""

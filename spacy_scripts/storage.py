@@ -77,12 +77,16 @@ def save(
         draft.write_bytes(pack(kind, meta, arrays))
 
 
-def load(path: str | Path, kind: str) -> tuple[Meta, Arrays]:
-    """Read a model that `save` wrote."""
+def read(path: str | Path) -> bytes:
+    """The bytes of a saved model."""
     try:
-        data = Path(path).read_bytes()
+        return Path(path).read_bytes()
     except OSError as error:
         raise ScriptsError(
-            f"Cannot read the {kind} at {path}: {error.strerror}. Check the path."
+            f"Cannot read the model at {path}: {error.strerror}. Check the path."
         ) from error
-    return unpack(kind, data, str(path))
+
+
+def load(path: str | Path, kind: str) -> tuple[Meta, Arrays]:
+    """Read a model that `save` wrote."""
+    return unpack(kind, read(path), str(path))

@@ -8,13 +8,16 @@ from .coreferee import word_list
 
 # Common words that coreferee's gender lists lack.
 _FEMALE = frozenset(
-    ["mrs", "ms", "mrs.", "ms.", "aunt", "auntie", "mom", "mum", "mommy", "mama", "grandma", "grandmother", "granddaughter", "niece", "bride", "queen", "fiancee", "fiancée"]
+    """mrs ms mrs. ms. aunt auntie mom mum mommy mama grandma grandmother granddaughter niece bride
+    queen fiancee fiancée""".split()
 )
 _MALE = frozenset(
-    ["mr", "mr.", "uncle", "dad", "daddy", "papa", "father", "grandpa", "grandfather", "grandson", "nephew", "brother", "husband", "groom", "king", "fiance", "fiancé", "busboy"]
+    """mr mr. uncle dad daddy papa father grandpa grandfather grandson nephew brother husband groom
+    king fiance fiancé busboy""".split()
 )
 _COLLECTIVES = frozenset(
-    ["people", "family", "couple", "staff", "crew", "team", "group", "party", "crowd", "everyone", "everybody", "someone", "somebody", "anyone", "anybody"]
+    """people family couple staff crew team group party crowd everyone everybody someone somebody
+    anyone anybody""".split()
 )
 
 

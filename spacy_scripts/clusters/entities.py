@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
+from ..syntax.tree import Tree
 from . import coreferee
 from .mentions import Mention
 
@@ -47,7 +48,12 @@ class Given(NamedTuple):
 
     chains: list[list[int]]
     distinct: bool = True
-    """Whether two chains are sure to be two entities. coreferee's are not: it seldom links nouns."""
+    """Whether two chains are surely two entities. coreferee's are not: it seldom links nouns."""
+
+    def words(self, tree: Tree) -> dict[int, int]:
+        """The chain's number for each of the tree's words that is in one."""
+        words = {token: word for word, token in enumerate(tree.tokens)}
+        return {words[t]: n for n, chain in enumerate(self.chains) for t in chain if t in words}
 
     @classmethod
     def on(cls, doc: Doc) -> "Given | None":

@@ -30,9 +30,11 @@ _PROFILES = {
     for kind in (*_PRONOUNS.values(), *_STAND_INS.values())
 }
 _NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
+_ADVERBIAL = frozenset({"there", "one", "home"})
 _ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "dative", "pobj", "obl"})
 _PRENOMINAL = frozenset({"det", "predet", "poss", "amod", "compound", "nummod", "nmod"})
 _MODIFIERS = frozenset({"amod", "compound", "nmod", "flat"})
+_IDIOMS = {"course": "of", "order": "in", "fact": "in", "example": "for", "total": "in"}
 _LONGEST_TERM = 3
 
 
@@ -71,7 +73,7 @@ def find_mentions(
     for word, tag in enumerate(pos):
         text, dep = words[word], deps[word]
         if tag not in _NOMINAL and dep not in _ARGUMENTS and word not in heads:
-            if text not in ("there", "one") or dep == "nummod":
+            if text not in _ADVERBIAL or dep == "nummod":
                 continue
         elif (dep in ("det", "expl", "flat") or tag == "PUNCT") and word not in heads:
             continue
@@ -79,6 +81,8 @@ def find_mentions(
         relative = text == "that" and deps[governor] == "relcl" and word < governor
         if (relative or text in _QUESTIONS) and word not in heads:
             continue  # A clause reads a relative pronoun as its noun.
+        if _IDIOMS.get(text) == words[word - 1] and word not in heads:
+            continue
         if word in measured:
             role, governor = measured[word].role, measured[word].governor
         kind = _PRONOUNS.get(text) if tag != "PROPN" or text == "i" else None
@@ -141,7 +145,8 @@ def _noun_phrase(
             first -= 1
         # "The Greek Salad" is a salad, and "Mom" a mother, but "Bill" is no bill.
         name = name_profile(words[first:end], place)
-        if name.category == "name.person" and not determiner or place and first < head or not determiner and not (first + 1 == end and profile.synset and _is_common(term)):
+        common = first + 1 == end and name.category != "name.person" and _is_common(term)
+        if place and first < head or not determiner and not common:
             kind, profile, term = "name", name, "_".join(words[first:end])
     mention = Mention(
         head, start, end, kind, term, profile, plural, role, governor, determiner, tuple(modifiers)
@@ -163,4 +168,4 @@ def _known(term: str) -> bool:
 
 
 def _is_common(term: str) -> bool:
-    return not nouns().senses(term)[0].proper
+    return any(not sense.proper for sense in nouns().senses(term)[:1])

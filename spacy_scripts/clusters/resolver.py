@@ -57,11 +57,7 @@ class Resolver:
         self, tree: Tree, given: Given | None = None, vocabulary: Container[str] = ()
     ) -> list[Entity]:
         """The entities in order of first mention. `given` chains are kept and completed."""
-        chain_of: dict[int, int] = {}
-        if given:
-            words = {token: word for word, token in enumerate(tree.tokens)}
-            for number, chain in enumerate(given.chains):
-                chain_of.update((words[token], number) for token in chain if token in words)
+        chain_of = given.words(tree) if given else {}
         mentions = find_mentions(tree, vocabulary, chain_of)
         return _Pass(tree, self.choose, given, chain_of).run(mentions)
 

@@ -40,7 +40,8 @@ class Story(NamedTuple):
 
 def read_inscript(path: str | Path) -> list[Story]:
     """All stories under a folder or in a zip, in order of their ids."""
-    stories = {name: _story(name, data) for name, data in _files(Path(path))}
+    # On Windows, `spacy project run` passes a quoted variable on with its quotes.
+    stories = {name: _story(name, data) for name, data in _files(Path(str(path).strip('"')))}
     if not stories:
         raise ScriptsError(
             f"There are no InScript stories (such as bus_001.xml) at '{path}'. Download the corpus "

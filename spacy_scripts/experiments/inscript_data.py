@@ -17,6 +17,7 @@ from ..events.extraction import extract_events
 from ..participants import views
 from ..participants.labeller import Labeller, Labelling
 from ..participants.reason import Reason
+from ..participants.repertoire import Repertoire
 from ..storage import atomic
 from ..syntax.tree import Tree
 
@@ -117,7 +118,7 @@ def chain(story: GoldStory, clusters: str = "automatic", participants: str = "be
 
 @cache
 def _labeller(scenario: str, method: str) -> Labeller:
-    return Labeller.bundled(scenario, method)
+    return Repertoire.load(scenario, method).labeller(scenario)
 
 
 def _with_gold_labels(labelling: Labelling, story: GoldStory) -> Labelling:

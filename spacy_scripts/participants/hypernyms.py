@@ -53,7 +53,7 @@ class Hypernyms:
         self.matches = lru_cache(maxsize=50_000)(self._matches)
 
     def max_hypernym(self, entity: Entity) -> Reason | None:
-        """The label most similar to any sense of any word in the cluster, if above the threshold."""
+        """The label most similar to any sense of any word in the cluster, if near enough."""
         best = None
         for mention in entity.mentions:
             if not mention.measure and (found := self.of(mention)):
@@ -76,12 +76,18 @@ class Hypernyms:
                 found.append(Reason(self.listed[term], 1.0, term, rule="listed word"))
         else:
             found = self._word(term, proper=bool(name))
-            if len(words) > 1 and not found and not (name and nouns().senses(term)):
+            known = bool(nouns().senses(term))
+            if (
+                len(words) > 1
+                and not found
+                and (not known or not name and words[-1] in self.listed)
+            ):
                 # An unknown compound is a kind of its head, but Red Lobster is no lobster.
-                if name or not nouns().senses(term) or words[-1] in self.listed:
-                    found = self._word(words[-1], "noun.artifact" if name else None)
-        best = {reason.label: reason for reason in sorted(reversed(found), key=lambda r: r.score)}
-        return tuple(sorted(best.values(), key=lambda r: (-r.score, r.rule != "listed word")))
+                found = self._word(words[-1], "noun.artifact" if name else None)
+        best: dict[str, Reason] = {}
+        for reason in sorted(found, key=lambda reason: -reason.score):
+            best.setdefault(reason.label, reason)
+        return tuple(best.values())
 
     def _word(self, term: str, category: str | None = None, proper: bool = False) -> list[Reason]:
         table, found = nouns(), []

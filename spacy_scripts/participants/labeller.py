@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..clusters import Entity, Given, Resolver
-from ..scripts import Script, load_script
+from ..scripts import Script
 from ..syntax.tree import Tree
 from .hypernyms import Hypernyms, Senses
 from .protagonist import label_by_viewpoint
@@ -37,13 +37,17 @@ class Labeller:
         self.hypernyms = Hypernyms(script, senses)
         self.listed_steps = ListedSteps(script)
 
-    @classmethod
-    def bundled(cls, name: str, method: str) -> "Labeller":
-        return cls(load_script(name))
-
     def __call__(self, tree: Tree, given: Given | None = None) -> Labelling:
+        labelling = self.participants(tree, given)
+        return labelling._replace(steps=self.steps(tree, labelling))
+
+    def participants(self, tree: Tree, given: Given | None = None) -> Labelling:
+        """The entities and their labels, with no steps yet."""
         entities = Resolver.shipped()(tree, given, self.hypernyms.listed)
         reasons = [self.hypernyms.max_hypernym(entity) for entity in entities]
         label_by_viewpoint(entities, reasons, self.script.protagonist)
-        labelling = Labelling(self.script.name, entities, reasons, {})
-        return labelling._replace(steps=self.listed_steps(tree, labelling.labels()))
+        return Labelling(self.script.name, entities, reasons, {})
+
+    def steps(self, tree: Tree, labelling: Labelling) -> dict[int, str]:
+        """The step of each verb that is one."""
+        return self.listed_steps(tree, labelling.labels())

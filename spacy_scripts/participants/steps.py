@@ -9,15 +9,17 @@ from ..syntax.tree import Tree
 
 
 class ListedSteps:
-    """Looks a verb up with its particle and its object's label, then without each."""
+    """Finds the entry that fits a verb most closely: `bring bill` comes before `bring`."""
 
     def __init__(self, script: Script) -> None:
-        self._steps: dict[tuple[str, str | None], str] = {}
+        self._steps: dict[tuple[str | None, str, str | None], str] = {}
         for step, entries in script.steps.items():
             for entry in entries:
-                verb, label = script.step_entry(entry)
-                self._steps.setdefault((verb, label), step)
-        self._lemmas = {verb.partition("_")[0] for verb, _ in self._steps}
+                words = entry.split()
+                dobj = words.pop() if words[1:] and words[-1] in script.participants else None
+                subj = words.pop(0) if words[1:] and words[0] in script.participants else None
+                self._steps.setdefault((subj, "_".join(words).lower(), dobj), step)
+        self._lemmas = {verb.partition("_")[0] for _, verb, _ in self._steps}
 
     def __call__(self, tree: Tree, labels: Mapping[int, str]) -> dict[int, str]:
         """The step of each verb that has one. `labels` are those of the mentions' heads."""
@@ -25,10 +27,13 @@ class ListedSteps:
         for word, lemma in enumerate(tree.lemmas if self._steps else ()):
             if lemma in self._lemmas and tree.pos[word] == "VERB":
                 clause = clauses[word]
-                label = None if clause.dobj is None else labels.get(content(tree, clause.dobj))
+                subj, dobj = (
+                    None if noun is None else labels.get(content(tree, noun))
+                    for noun in (clause.subj, clause.dobj)
+                )
                 suffixes = [clause.particle, *(prep for prep, _ in clause.preps)]
                 verbs = [*(f"{lemma}_{suffix}" for suffix in suffixes if suffix), lemma]
-                keys = ((verb, wanted) for wanted in (label, None) for verb in verbs)
+                keys = ((s, v, o) for o in (dobj, None) for s in (subj, None) for v in verbs)
                 if step := next(filter(None, map(self._steps.get, keys)), None):
                     found[word] = step
         return found

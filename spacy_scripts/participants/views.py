@@ -92,6 +92,19 @@ def participant_of(token: Token) -> str | None:
     return reason.label if reason else None
 
 
+def labels_of(doc: Doc) -> dict[int, str]:
+    """The label of each token that has one, by its index."""
+    labelled = (cluster for cluster in clusters_of(doc) or () if cluster.participant)
+    return {head.i: str(cluster.participant) for cluster in labelled for head in cluster.heads}
+
+
+def steps_of(doc: Doc) -> dict[int, str]:
+    """The event type of each verb that has one, by its index. Copulas are among them."""
+    steps = ((part, step) for part in layers.read(doc, LAYER) for step in part.record["steps"])
+    found = ((part.token(doc, start), name) for part, (start, name) in steps)
+    return {token.i: name for token, name in found if token is not None}
+
+
 def _reason(part: layers.Part, entity: int) -> Reason | None:
     values = part.record["reasons"][entity]
     return Reason(*values) if values else None

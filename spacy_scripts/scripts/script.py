@@ -31,12 +31,10 @@ class Script:
     steps: dict[str, tuple[str, ...]] = field(default_factory=dict)
     domains: tuple[str, ...] = ()
 
-    def step_entry(self, entry: str) -> tuple[str, str | None]:
-        """The verb of a step's entry (`sit down`), and its object if it names one (`bring bill`)."""
-        *words, last = entry.split()
-        if words and last in self.participants:
-            return "_".join(words).lower(), last
-        return "_".join([*words, last]).lower(), None
+    @property
+    def all_domains(self) -> frozenset[str]:
+        """The WordNet Domains that the script or any participant names."""
+        return frozenset(self.domains).union(*(p.domains for p in self.participants.values()))
 
     def to_dict(self) -> dict[str, Any]:
         """The contents of a script file, without what is empty."""

@@ -9,7 +9,9 @@ _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 _NO_CLAUSE = frozenset({"aux", "auxpass", "cop", "amod", "compound", "case", "prep", "fixed"})
 _RELATIVES = frozenset({"who", "whom", "which", "that"})
 _RELATIVE_ADVERBS = frozenset({"where", "when", "why", "whose"})
-_CIRCUMSTANCES = frozenset(["time", "day", "night", "evening", "morning", "moment", "minute", "way", "reason", "place"])
+_CIRCUMSTANCES = frozenset(
+    ["time", "day", "night", "evening", "morning", "moment", "minute", "way", "reason", "place"]
+)
 _NEGATIONS = frozenset({"not", "n't", "never", "neither", "nor", "without"})
 
 

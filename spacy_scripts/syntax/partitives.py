@@ -6,7 +6,10 @@ from ..wordnet import nouns
 from .tree import Tree
 
 _QUANTIFIERS = frozenset(
-    ["all", "any", "both", "each", "either", "few", "half", "many", "more", "most", "much", "neither", "none", "one", "plenty", "rest", "several", "some", "assortment", "batch", "bunch", "couple", "kind", "order", "pair", "pile", "round", "selection", "series", "set", "side", "sort", "stack", "type", "variety", "copy", "brand", "bar", "head", "ear", "clove", "stick", "sheet", "layer", "pack", "bundle", "plate", "platter", "tray"]
+    """all any both each either few half many more most much neither none one plenty rest several
+    some assortment batch bunch couple kind order pair pile round selection series set side sort
+    stack type variety copy brand bar head ear clove stick sheet layer pack bundle plate platter
+    tray""".split()
 )
 _MEASURES = (
     *("container.n.01", "indefinite_quantity.n.01", "definite_quantity.n.01", "helping.n.01"),

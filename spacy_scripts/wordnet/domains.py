@@ -52,7 +52,8 @@ def senses(term: str, domains: tuple[str, ...]) -> tuple[Sense, ...]:
     return tuple(known.get(n) or Sense(n, 0, False) for n in numbers if n is not None)
 
 
-def check_domains(names: set[str], where: str) -> None:
+@cache
+def check_domains(names: frozenset[str], where: str) -> None:
     """Refuse a name that is not one of the WordNet Domains."""
     if names:
         text = Path(library().wordnet_domains_path()).read_text(encoding="utf-8")

@@ -1,0 +1,212 @@
+"""What the learned labeller knows of each mention."""
+
+from collections import Counter
+from functools import lru_cache
+
+import numpy as np
+
+from ...clusters import Entity, Mention
+from ...scripts import Script
+from ...syntax.tree import Tree
+from ...wordnet import nouns
+from ..hypernyms import THRESHOLD, Hypernyms
+from ..reason import Reason
+from .linear import Problem
+from .vectors import WIDTH, bag_vectors
+
+_CLASSES = {"she": "he"}
+_OBJECTS = ("dobj", "attr", "acomp")
+_SUBJECTS = ("nsubj", "nsubjpass")
+_VECTOR_WEIGHTS = np.repeat(np.float32([3, 1.5]), WIDTH)  # the noun, the word that uses it
+
+
+class MentionFeatures:
+    """Describes mentions for one script. Label numbers follow the script's order, from 1."""
+
+    def __init__(self, hypernyms: Hypernyms) -> None:
+        self.hypernyms = hypernyms
+        script, table = hypernyms.script, nouns()
+        self.numbers = {label: n for n, label in enumerate(script.participants, 1)}
+        self.kinds = ["none"]
+        """What sort of thing each label is, which is all that other scripts know of it."""
+        self._relatives: dict[int, dict[int, int]] = {}
+        for label, participant in script.participants.items():
+            synsets = [s for name in participant.synsets if (s := table.synset(name)) is not None]
+            listed = [
+                table.senses(word)[:1] for word, own in hypernyms.listed.items() if own == label
+            ]
+            anchors = synsets or [sense.synset for senses in listed for sense in senses]
+            categories = Counter(map(table.category, anchors)).most_common(1)
+            kind = categories[0][0] if categories else "unknown"
+            self.kinds.append("protagonist" if label == script.protagonist else kind)
+            for anchor in anchors:
+                for ancestor, steps in table.ancestors(anchor).items():
+                    nearest = self._relatives.setdefault(ancestor, {})
+                    nearest[self.numbers[label]] = min(steps, nearest.get(self.numbers[label], 99))
+        examples = [(w, n) for label, n in self.numbers.items() for w in _examples(script, label)]
+        self._examples = _unit(bag_vectors([word.split("_") for word, _ in examples]))
+        self._example_labels = np.array([number for _, number in examples], np.intp)
+        self._word_clues = lru_cache(maxsize=50_000)(self._find_word_clues)
+
+    def __call__(
+        self, tree: Tree, entities: list[Entity], reasons: list[Reason | None]
+    ) -> tuple[list[tuple[Mention, int]], Problem]:
+        """The mentions in text order with their entities' numbers, and their problem.
+
+        `reasons` are the labels that the heuristic gave.
+        """
+        items = [(mention, n) for n, entity in enumerate(entities) for mention in entity.mentions]
+        items.sort(key=lambda item: item[0].head)
+        labels = [self.numbers[reason.label] if reason else 0 for reason in reasons]
+        label_at = {mention.head: labels[n] for mention, n in items}
+        names = [next((m.term for m in e.mentions if m.kind == "noun"), "") for e in entities]
+        term_at = {mention.head: names[n] or mention.kind for mention, n in items}
+        counts = Counter(label_at[mention.head] for mention, _ in items if mention.kind == "noun")
+        narrated = any(entity.narrator for entity in entities)
+        common = [(label, min(n, 6)) for label, n in counts.most_common(4) if label]
+
+        bags = [
+            bag
+            for mention, n in items
+            for bag in (
+                (mention.term if mention.kind == "noun" else names[n]).split("_"),
+                [tree.lemmas[mention.governor]] * (mention.kind != "i"),
+            )
+        ]
+        problem = Problem(
+            [], [], bag_vectors(bags).reshape(len(items), 2 * WIDTH) * _VECTOR_WEIGHTS
+        )
+        recent: dict[int, Entity] = {}
+        used: dict[tuple[str, int | str], int] = {}
+        for item, (mention, number) in enumerate(items):
+            entity, reason, label = entities[number], reasons[number], labels[number]
+            kind = _CLASSES.get(mention.kind, mention.kind)
+            row = _context(tree, mention, kind, term_at)
+            row += (
+                f"entity {kind} {names[number]}",
+                f"entity {kind} {entity.category} {narrated}",
+                f"size {kind} {min(len(entity.mentions), 5)} {bool(label)}",
+                f"heuristic {kind == 'noun'} {reason and reason.label}",
+            )
+            clues: list[tuple[int, str]] = []
+            if reason:
+                clues += (
+                    (label, f"cluster {kind} {reason.rule}"),
+                    (label, f"as {kind} {mention.role}"),
+                )
+            if kind in ("noun", "name"):
+                last = mention.term.rpartition("_")[2]
+                row += f"last {last}", f"start {last[:4]}"
+                clues += self._word_clues(mention.term, self.hypernyms.of(mention))
+                for child in tree.children[mention.head]:
+                    if label_at.get(child):
+                        clues.append((label_at[child], f"over {tree.deps[child]} {bool(label)}"))
+            if kind not in ("noun", "i") or not label:
+                clues += [(other, f"common {kind} {n} {bool(label)}") for other, n in common]
+                fitting = [
+                    other
+                    for other, latest in reversed(recent.items())
+                    if latest.person == entity.person
+                ]
+                for rank, other in enumerate(fitting[:3]):
+                    agrees = not recent[other].pronouns.isdisjoint(entity.pronouns)
+                    clues.append((other, f"recent {kind} {rank} {agrees} {bool(label)}"))
+            if above := label_at.get(mention.governor, 0) * (mention.governor != mention.head):
+                clues += (
+                    (above, f"under {mention.role} {bool(label)}"),
+                    (0, f"under {mention.role}"),
+                )
+            use = mention.role, tree.lemmas[mention.governor]
+            if use in used:
+                clues.append((used[use], f"same use {kind} {mention.role == 'nsubj'}"))
+            if label and not entity.narrator:
+                recent.pop(label, None)
+                recent[label], used[use] = entity, label
+            problem.features.append(row)
+            problem.clues.extend([(item, other, clue) for other, clue in clues])
+        return items, problem
+
+    def _find_word_clues(self, term: str, matches: tuple[Reason, ...]) -> list[tuple[int, str]]:
+        """The labels that a word falls under, and those that it is only near."""
+        table = nouns()
+        clues = []
+        for rank, reason in enumerate(matches[:4]):
+            label, level = self.numbers[reason.label], int(reason.score * 10)
+            clues += (label, f"{reason.rule} {level}"), (label, f"match {rank} {level > 5}")
+        matched = bool(matches) and matches[0].score >= THRESHOLD
+        clues.append((0, f"best match {int(matches[0].score * 5) if matches else None}"))
+        for rank, sense in enumerate(table.senses(term)[:3]):
+            near: dict[int, float] = {}
+            for ancestor, up in table.ancestors(sense.synset).items():
+                depth = table.depth(ancestor) + 1
+                for label, down in self._relatives.get(ancestor, {}).items():
+                    wu_palmer = 2 * depth / (2 * depth + up + down)
+                    near[label] = max(wu_palmer, near.get(label, 0))
+            for label, value in near.items():
+                if value >= 0.6:
+                    clues.append((label, f"near {min(rank, 1)} {int(value * 12)} {matched}"))
+        closeness = np.zeros(len(self.kinds))
+        vector = _unit(bag_vectors([term.split("_")]))[0]
+        np.maximum.at(closeness, self._example_labels, self._examples @ vector)
+        for rank, label in enumerate(np.argsort(-closeness, kind="stable")[:3].tolist()):
+            level = int(closeness[label] * 10)
+            if level > 3:
+                clues.append((label, f"similar {level} {rank == 0} {matched}"))
+        for word in term.split("_")[:-1]:
+            for reason in self.hypernyms.matches(word, "")[:1]:
+                clues.append((self.numbers[reason.label], f"part of term {matched}"))
+        return clues
+
+
+def _examples(script: Script, label: str) -> set[str]:
+    """The words by which a script file describes a participant."""
+    participant = script.participants[label]
+    synsets = [name.rpartition(".n.")[0] for name in participant.synsets]
+    return {w.lower().replace(" ", "_") for w in (*synsets, *participant.words, *label.split("/"))}
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)
+
+
+def _context(tree: Tree, mention: Mention, kind: str, term_at: dict[int, str]) -> list[str]:
+    words, lemmas, head = tree.words, tree.lemmas, mention.head
+    term, role, governor = mention.term, mention.role, mention.governor
+    use = f"{role} {lemmas[governor]}"
+    stage = 5 * head // len(tree)
+    pronoun = kind not in ("noun", "name")
+    row = [
+        f"kind {kind} {mention.measure}",
+        f"term {term}",
+        f"term {term} {mention.determiner}",
+        f"term {term} {role}",
+        f"term {term} {use}",
+        f"role {kind} {role}",
+    ]
+    if kind == "i":
+        return row
+    row += (
+        f"use {use}",
+        f"use {pronoun and kind} {use}",
+        f"verb {lemmas[governor]}",
+        f"stage {stage}",
+        f"stage {stage} {term_at[head]}",
+        f"category {mention.profile.category} {mention.plural}",
+        f"determiner {mention.determiner} {mention.profile.person}",
+        f"before {words[head - 1] if head else ''}",
+        f"after {words[head + 1] if head + 1 < len(tree) else ''}",
+        f"pos {tree.pos[head]} {tree.deps[head]}",
+    )
+    for modifier in mention.modifiers[-3:]:
+        row += f"modifier {modifier}", f"modifier {modifier} {term}"
+    for prep, noun in tree.prepositions(head):
+        row += f"with {prep}", f"with {prep} {term_at.get(noun or -1)}"
+    if tree.pos[governor] in ("VERB", "AUX"):
+        for child in tree.children[governor][:8]:
+            dep = tree.deps[child]
+            if child != head and (dep in _OBJECTS or dep in _SUBJECTS or dep in ("prt", "prep")):
+                word = term_at.get(child) or lemmas[child]
+                row += f"beside {role} {dep} {word}", f"beside {use} {word}"
+            elif dep in ("xcomp", "ccomp"):
+                row.append(f"clause {kind} {role} {dep}")
+    return row

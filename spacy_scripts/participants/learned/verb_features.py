@@ -1,0 +1,75 @@
+"""What the learned labeller knows of each verb, to tell which step of the script it is."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ...syntax.clauses import Clauses
+from ...syntax.partitives import content
+from ...syntax.tree import Tree
+from .linear import Problem
+from .vectors import WIDTH, bag_vectors
+
+_CLAUSAL = ("xcomp", "ccomp", "advcl", "conj", "acomp", "advmod", "aux", "mark", "neg", "auxpass")
+_STAGES = 8
+_VECTOR_WEIGHTS = np.repeat(np.float32([2.5, 2, 1.2]), WIDTH)  # verb, arguments, neighbours
+
+
+def verb_problem(tree: Tree, labels: Mapping[int, str]) -> tuple[list[int], Problem]:
+    """The verbs in text order and their problem. `labels` are those of the mentions' heads."""
+    lemmas, deps, sentences, clauses = tree.lemmas, tree.deps, tree.sentences, Clauses(tree)
+    verbs = [
+        word
+        for word, pos in enumerate(tree.pos)
+        if pos in ("VERB", "AUX") and deps[word] not in ("aux", "auxpass")
+    ]
+    present: dict[int, dict[str, None]] = {}
+    for word, label in sorted(labels.items()):
+        present.setdefault(sentences[word], {})[label] = None
+    rows, gists, bags = [], [], []
+    for verb in verbs:
+        clause, lemma = clauses[verb], lemmas[verb]
+        stage = _STAGES * verb // len(tree)
+        row = [
+            f"verb {lemma}",
+            f"verb {lemma} {clause.particle}",
+            f"particle {clause.particle}",
+            f"form {tree.tags[verb]} {deps[verb]}",
+            f"word {tree.words[verb]}",
+            f"under {deps[verb]} {lemmas[tree.heads[verb]]}",
+            f"next {lemma} {tree.words[min(verb + 1, len(tree) - 1)]}",
+            f"stage {stage}",
+            f"stages {stage} {stage + 1}",
+            f"stages {stage - 1} {stage}",
+            f"third {3 * verb // len(tree)} {lemma}",
+            f"sentence {min(sentences[verb], 3)}",
+            f"to end {min(sentences[-1] - sentences[verb], 2)}",
+        ]
+        slots = [("subj", clause.subj), ("dobj", clause.dobj), ("iobj", clause.iobj)]
+        filled, arguments = [], []
+        for slot, noun in slots + clause.preps[:4]:
+            if noun is not None:
+                noun = content(tree, noun)
+                label = labels.get(noun)
+                filled.append(f"{slot} {label}")
+                row += f"{slot} is {label}", f"{lemma} {slot} is {label}", f"{slot} {lemmas[noun]}"
+                if slot != "subj":
+                    row += f"with {label}", f"with word {lemmas[noun]}", f"{lemma} {lemmas[noun]}"
+                    arguments.append(lemmas[noun])
+        row.append(f"frame {filled}")
+        for child in tree.children[verb][:10]:
+            if deps[child] in _CLAUSAL:
+                row.append(f"over {deps[child]} {lemmas[child]}")
+        window = range(max(verb - 3, 0), min(verb + 7, len(tree)))
+        near = [lemmas[w] for w in window if w != verb and sentences[w] == sentences[verb]]
+        row += [f"near {word}" for word in near]
+        bags += [lemma], arguments, near
+        row += [f"in sentence {label}" for label in present.get(sentences[verb], ())]
+        rows.append(row)
+        gists.append((lemma, filled[-1] if filled else ""))
+    for number, row in enumerate(rows):
+        for side, other in (("before", number - 1), ("after", number + 1)):
+            if 0 <= other < len(gists):
+                row += [f"{side} {part}" for part in gists[other]]
+    vectors = bag_vectors(bags).reshape(len(verbs), 3 * WIDTH) * _VECTOR_WEIGHTS
+    return verbs, Problem(rows, [], vectors)
