@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from ..clusters import Entity, Mention, Resolver
 from ..syntax.checks import require_parse
 from ..syntax.tree import Tree
+from ..wordnet import nouns
 
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ"})
 _SUBJECTS = ("nsubj", "nsubjpass")
@@ -101,4 +102,9 @@ def is_noun(tree: Tree, mention: Mention) -> bool:
 
 
 def _acts(entity: Entity) -> bool:
-    return entity.person and any(mention.role in _SUBJECTS for mention in entity.mentions)
+    """Whether an entity is a subject and may be a person. An operator is first of all a symbol."""
+    senses = (
+        sense for m in entity.mentions if m.kind == "noun" for sense in nouns().senses(m.term)[:2]
+    )
+    person = entity.person or any(nouns().category(s.synset) == "noun.person" for s in senses)
+    return person and any(mention.role in _SUBJECTS for mention in entity.mentions)

@@ -1,5 +1,6 @@
 """What a script's labels catch in a corpus, and what they miss."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from spacy.tokens import Doc
 
 from ..errors import ScriptsError
 from ..participants.labeller import Labeller, Labelling
+from ..participants.learned.labeller import LearnedLabeller
 from ..scripts import Script
 from ..syntax.checks import require_parse
 from ..syntax.tree import Tree
@@ -68,7 +70,7 @@ class Coverage:
 
 def check(script: Script, docs: Iterable[Doc], method: str = "best") -> Coverage:
     """What each of a script's labels catches in parsed stories, and the nouns that none does."""
-    labeller = Labeller.of(script, method)
+    labeller = (LearnedLabeller if method == "best" else Labeller)(script)
     coverage = Coverage(script.name, {label: Catch() for label in script.participants})
     for doc in docs:
         require_parse(doc, "check")
@@ -82,9 +84,11 @@ def check(script: Script, docs: Iterable[Doc], method: str = "best") -> Coverage
 def listing(counts: Counter[str], limit: int) -> str:
     """The commonest terms with their counts: `waiter 40, waitress 22 and 3 more`."""
     ranked = sorted(counts, key=lambda term: (-counts[term], term))
-    shown = ", ".join(f"{term} {counts[term]}" for term in ranked[:limit])
+    shown = ", ".join(f"{term.replace('_', ' ')} {counts[term]}" for term in ranked[:limit])
     return shown + (f" and {len(ranked) - limit} more" if len(ranked) > limit else "")
 
 
 def _wrap(text: str, start: str) -> str:
-    return fill(text, 100, initial_indent=start, subsequent_indent=" " * len(start))
+    glued = re.sub("(?<!,) ", "\N{NO-BREAK SPACE}", text)  # A line ends only after a comma.
+    lines = fill(glued, 100, initial_indent=start, subsequent_indent=" " * len(start))
+    return lines.replace("\N{NO-BREAK SPACE}", " ")

@@ -1,4 +1,4 @@
-"""From a group of words to a participant's name, synsets and listed words."""
+"""From groups of words to the synsets and listed words of a script's participants."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -6,13 +6,18 @@ from typing import NamedTuple
 from ..participants.hypernyms import Hypernyms
 from ..scripts import Participant, Script
 from ..wordnet import nouns
-from .groups import Word
-from .taxonomy import information
+from .groups import Word, field_of, stories_under
+from .taxonomy import everyday, field, hyponyms, information
 
-BROADEST = 0.3
-PURITY = 0.75
-KINDS = 3
-NAMING_SHARE = 0.3
+BREADTH = 9
+"""How many kinds of the broadest hypernym a group must have. A narrower one needs fewer."""
+PURITY = 0.65
+"""The share of a hypernym's uses in the corpus that must be the group's."""
+NARROW = 0.65
+"""The information of a synset that is safe to take from one word."""
+SURE = 0.4
+"""The similarity below which a word is listed although a synset catches it."""
+MAX_SYNSETS = 5
 
 
 class Entry(NamedTuple):
@@ -23,50 +28,55 @@ class Entry(NamedTuple):
     words: list[Word]
 
 
-def describe(label: str, group: list[Word], lexicon: list[Word]) -> Entry:
-    """The fewest synsets that cover a group and little else, and the words that they would miss."""
-    names = tuple(map(nouns().name, _cover(group, lexicon)))
-    matcher = Hypernyms(Script(label, {label: Participant(names)}))
-    missed = (
-        word.term.replace("_", " ")
+def describe(cast: dict[str, list[Word]], lexicon: list[Word]) -> list[Entry]:
+    """For each group a few synsets that cover it and little else, and the words that they miss."""
+    everywhere, owners = stories_under(lexicon), dict[int, str]()
+    participants = {}
+    for label, group in cast.items():
+        own = (s for s in _cover(group, everywhere) if owners.setdefault(s, label) == label)
+        participants[label] = Participant(tuple(map(nouns().name, own)))
+    matcher = Hypernyms(Script("draft", participants))
+
+    def missed(word: Word, label: str) -> bool:
+        best = matcher.matches(word.term, "")[:1]
+        return not any(reason.label == label and reason.score >= SURE for reason in best)
+
+    entries = []
+    for label, group in cast.items():
+        words = (word.term.replace("_", " ") for word in _attested(group) if missed(word, label))
+        entries.append(Entry(label, Participant(participants[label].synsets, (*words,)), group))
+    return entries
+
+
+def _cover(group: list[Word], everywhere: Counter[int]) -> list[int]:
+    """The synsets of a group's main words, with a hypernym in place of any that it sums up."""
+    ours = stories_under(group)
+    chosen = {
+        word.synset
         for word in group
-        if not any(reason.score >= 0.6 for reason in matcher.matches(word.term, ""))
-    )
-    return Entry(label, Participant(names, tuple(missed)), group)
+        if word.synset is not None
+        and (word is group[0] or word.usage.stories != 1 and information()[word.synset] > NARROW)
+    }
+    senses = {word.synset for word in group if word.synset is not None}
+    kinds = Counter(ancestor for synset in senses for ancestor in nouns().ancestors(synset))
+    for synset, count in kinds.items():
+        largest_branch = max((kinds[child] for child in hyponyms().get(synset, ())), default=0)
+        if (
+            everyday(synset)
+            and count >= max(3, BREADTH * (1 - information()[synset]))
+            and count - largest_branch >= 2
+            and ours[synset] >= PURITY * everywhere[synset]
+        ):
+            chosen.add(synset)
+    tops = (s for s in chosen if len(chosen & nouns().ancestors(s).keys()) == 1)
+    return sorted(tops, key=lambda synset: (-ours[synset], synset))[:MAX_SYNSETS]
 
 
-def name_of(group: list[Word]) -> str:
-    """The word that dominates a group, or else the most specific hypernym of most of it."""
-    total = sum(word.usage.stories for word in group)
-    if group[0].usage.stories < NAMING_SHARE * total:
-        above = _stories_under(group)
-        wide = [s for s in above if above[s] >= total / 2 and information()[s] >= BROADEST]
-        if wide:
-            return nouns().name(max(wide, key=information().__getitem__)).rpartition(".n.")[0]
-    return group[0].term
-
-
-def _cover(group: list[Word], lexicon: list[Word]) -> list[int]:
-    ours, all_words = _stories_under(group), _stories_under(lexicon)
-    own = dict.fromkeys(word.synset for word in group if word.synset is not None)
-    kinds = Counter(ancestor for synset in own for ancestor in nouns().ancestors(synset))
-    general = [
-        synset
-        for synset, count in kinds.items()
-        if count >= KINDS
-        and information()[synset] >= BROADEST
-        and ours[synset] >= PURITY * all_words[synset]
+def _attested(group: list[Word]) -> list[Word]:
+    """The words less the guesses: those of one story that have nothing but a role in common."""
+    own = field_of(group)
+    return [
+        word
+        for word in group
+        if word is group[0] or word.usage.stories != 1 or own and field(word.synset) == own
     ]
-    chosen: list[int] = []
-    for synset in sorted([*general, *own], key=lambda s: (-ours[s], -information()[s])):
-        if nouns().ancestors(synset).keys().isdisjoint(chosen):
-            chosen.append(synset)
-    return chosen
-
-
-def _stories_under(words: list[Word]) -> Counter[int]:
-    stories: Counter[int] = Counter()
-    for word in words:
-        if word.synset is not None:
-            stories.update(dict.fromkeys(nouns().ancestors(word.synset), word.usage.stories))
-    return stories

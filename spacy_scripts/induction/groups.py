@@ -1,6 +1,8 @@
 """Grouping a corpus's nouns into candidate participants, by WordNet and by their roles."""
 
+from collections import Counter
 from collections.abc import Sequence
+from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
@@ -9,18 +11,20 @@ from ..wordnet import nouns
 from .census import Census, Usage
 from .meanings import choose_senses
 from .roles import partnership, role_similarity
-from .taxonomy import is_under, resemblance
+from .taxonomy import field, is_concrete, is_under, kinship, resemblance, same
 
 MAX_NOUNS = 600
-ROLES = 1.0
-PARTNERS = 1.0
+
+# The terms of two words' similarity, and the least at which two groups become one.
+FIELD = 0.65
+ROLES = 1.4
+PARTNERS = 0.5
 HEAD = 0.3
-FIELD = 0.25
 RIVALS = 0.6
-JOIN = 0.6
-ABSTRACT = 0.5
-_FIELDS = ("noun.food", "noun.body", "noun.animal", "noun.plant", "noun.possession")
-_THINGS = (*_FIELDS, "noun.artifact", "noun.person", "noun.substance", "noun.communication")
+STAPLE = 0.2
+JOIN = 0.53
+
+ABSTRACT = 0.7
 _CIRCUMSTANCES = "time_period.n.01 time_unit.n.01 time.n.05 point.n.06"
 _VAGUE = frozenset(
     """thing stuff way lot bit part kind sort type rest other one couple people person time while
@@ -41,43 +45,36 @@ class Word(NamedTuple):
 class Lexicon:
     """The commonest nouns of a corpus, and how alike each two are."""
 
-    def __init__(self, census: Census, wanted: Sequence[str] = ()) -> None:
-        """The `wanted` terms are among the words however rare they are."""
+    def __init__(self, census: Census, seeds: Sequence[str] = ()) -> None:
+        """The `seeds` are the first words, however rare, and each has a group of its own."""
         common = sorted(census.nouns, key=lambda term: (-census.nouns[term].stories, term))
-        terms = list(dict.fromkeys([*common[:MAX_NOUNS], *wanted]))
-        akin = ROLES * role_similarity(census, terms) + PARTNERS * partnership(census, terms)
-        synsets = choose_senses(census, terms, akin)
-        self.words = []
-        for term, synset in synsets.items():
-            usage = census.nouns[term]
-            salience = usage.stories / census.stories * _fitness(term, synset, usage)
-            self.words.append(Word(term, synset, usage, salience))
-        fields = [_field(word.synset) for word in self.words]
-        heads = [term.rpartition("_")[2] for term in terms]
-        # Two words that most stories need both of are two participants, however alike.
-        shares = np.array([word.usage.stories / census.stories for word in self.words])
+        terms = list(dict.fromkeys([*seeds, *common[:MAX_NOUNS]]))
+        roles, partners = role_similarity(census, terms), partnership(census, terms)
+        heads = HEAD * same([term.rpartition("_")[2] for term in terms])
+        senses = choose_senses(census, terms, roles + partners + heads)
+        self.seeds = len(seeds)
+        self.words = [_word(term, senses, census) for term in terms]
+        synsets = [word.synset for word in self.words]
+        shares = np.array([max(0, w.usage.stories - 1) / census.stories for w in self.words])
         self.alike = (
-            resemblance(list(synsets.values()))
-            + akin
-            + FIELD * _same(fields)
-            + HEAD * _same(heads)
+            np.maximum(resemblance(synsets), FIELD * same(list(map(field, synsets))))
+            + ROLES * roles
+            + PARTNERS * partners
+            + heads
+            # Two words that many stories need both of are two participants, however alike,
             - RIVALS * np.minimum.outer(shares, shares)
+            # and a word that every story has needs no stand-ins but its own kinds.
+            - STAPLE * np.maximum.outer(shares, shares) ** 2 * ~kinship(synsets)
         )
 
-    def groups(self, seeds: Sequence[str] = ()) -> list[list[Word]]:
-        """The words that could name participants, grouped by average-link clustering.
-
-        Each of the `seeds` has a group of its own, with its kinds. These come first, and then the
-        others by salience.
-        """
-        row_of = {word.term: row for row, word in enumerate(self.words)}
-        fit = (row for row, word in enumerate(self.words) if word.salience)
-        rows = list(dict.fromkeys([*map(row_of.__getitem__, seeds), *fit]))
+    def groups(self) -> list[list[Word]]:
+        """The seeds' groups and then the others, from average-link clustering."""
+        rows = [row for row, word in enumerate(self.words) if word.salience or row < self.seeds]
         words = [self.words[row] for row in rows]
         groups = [[word] for word in words]
         sizes = np.array([word.usage.stories or 1 for word in words], float)
         alike = self.alike[np.ix_(rows, rows)]
-        alike[: len(seeds), : len(seeds)] = -np.inf
+        alike[: self.seeds, : self.seeds] = -np.inf
         np.fill_diagonal(alike, -np.inf)
 
         def join(kept: int, gone: int) -> None:
@@ -87,45 +84,59 @@ class Lexicon:
             sizes[kept] += sizes[gone]
             groups[kept], groups[gone] = groups[kept] + groups[gone], []
 
-        seed_at = {s: row for row in range(len(seeds)) for s in _kindred_senses(words[row])}
-        for row, word in enumerate(words):
+        seed_at = {s: row for row in range(self.seeds) for s in _kindred_senses(words[row])}
+        for row, word in enumerate(words[self.seeds :], self.seeds):
             above = {} if word.synset is None else nouns().ancestors(word.synset)
-            if row >= len(seeds) and (found := [s for s in above if s in seed_at]):
+            if found := [synset for synset in above if synset in seed_at]:
                 join(seed_at[min(found, key=above.__getitem__)], row)
         while alike.size and alike.flat[best := alike.argmax()] >= JOIN:
             join(*sorted(divmod(int(best), len(rows))))
-        groups = [sorted(g, key=lambda word: -word.usage.stories) for g in groups if g]
-        return groups[: len(seeds)] + sorted(groups[len(seeds) :], key=salience, reverse=True)
-
-
-def _kindred_senses(word: Word) -> list[int]:
-    """A word's sense, and its other senses in the same narrow field: food has two."""
-    if word.synset is None:
-        return []
-    field = _field(word.synset)
-    others = (sense.synset for sense in nouns().senses(word.term))
-    return [word.synset, *(synset for synset in others if field and _field(synset) == field)]
+        seeded = [group[:1] + _commonest_first(group[1:]) for group in groups[: self.seeds]]
+        return seeded + [_commonest_first(group) for group in groups[self.seeds :] if group]
 
 
 def salience(group: list[Word]) -> float:
-    """How many of a group's words a story has on average, counting each by its fitness."""
+    """About how many of a group's words a story has."""
     return sum(word.salience for word in group)
 
 
-def _fitness(term: str, synset: int | None, usage: Usage) -> float:
-    """How far a word is of the kind that names participants: a thing, and not a time or a manner."""
+def field_of(group: list[Word]) -> str:
+    """The everyday class of most of a group's words, if they have one."""
+    return mode([field(word.synset) for word in group] or [""])
+
+
+def stories_under(words: list[Word]) -> Counter[int]:
+    """For each synset, the stories of the words at or below it."""
+    stories: Counter[int] = Counter()
+    for word in words:
+        if word.synset is not None:
+            stories.update(dict.fromkeys(nouns().ancestors(word.synset), word.usage.stories))
+    return stories
+
+
+def _word(term: str, senses: dict[str, int | None], census: Census) -> Word:
+    synset, usage = senses[term], census.nouns[term]
+    head = senses.get(term.rpartition("_")[2])
+    if synset is None or is_concrete(head) and not is_concrete(synset):
+        synset = head  # In a story about water, "hot water" is no predicament.
+    if usage.share("name") > 0.5:
+        synset = None  # SAP is no sap.
     if term in _VAGUE or is_under(synset, _CIRCUMSTANCES):
-        return 0
-    concrete = synset is None or nouns().category(synset) in _THINGS
-    return (1 if concrete else ABSTRACT) * (1 - usage.share("compound", "npadvmod", "advmod"))
+        return Word(term, synset, usage, 0)
+    thing = synset is None or is_concrete(synset) or is_under(synset, "person.n.01")
+    free = 1 - usage.share("compound", "npadvmod", "advmod")
+    # A script's participants need no introduction: a story says "the waiter" at once.
+    expected = 0.5 + usage.share("the")
+    fitness = (1 if thing else ABSTRACT) * free * expected
+    return Word(term, synset, usage, fitness * max(0, usage.stories - 0.5) / census.stories)
 
 
-def _field(synset: int | None) -> str:
-    return (
-        category if synset is not None and (category := nouns().category(synset)) in _FIELDS else ""
-    )
+def _commonest_first(group: list[Word]) -> list[Word]:
+    return sorted(group, key=lambda word: (-word.usage.stories, word.term))
 
 
-def _same(values: list[str]) -> np.ndarray:
-    column = np.array(values)
-    return (column[:, None] == column) & (column != "")
+def _kindred_senses(word: Word) -> list[int]:
+    """A word's sense, and its other senses in the same field: food has two."""
+    own = field(word.synset)
+    others = [s.synset for s in nouns().senses(word.term) if own and field(s.synset) == own]
+    return [] if word.synset is None else [word.synset, *others]

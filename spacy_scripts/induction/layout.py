@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from textwrap import shorten, wrap
+from itertools import islice
+from textwrap import shorten
 
 from ..scripts import Script
 from ..wordnet import glossary, nouns
@@ -12,7 +13,7 @@ from .coverage import listing
 from .entries import Entry
 
 WIDTH = 100
-EXAMPLES = 8
+EXAMPLES = 12
 _YAML_WORDS = frozenset("y n yes no on off true false null".split())
 
 
@@ -27,7 +28,7 @@ def script_file(script: Script, census: Census, kept: list[Entry], spare: list[E
         f"name: {_scalar(script.name)}",
         f"protagonist: {_scalar(kept[0].label)}",
         "participants:",
-        f"  # I or we in {census.narrated} stories, and the main character in {census.led}",
+        f"  # {_viewpoint(census)}",
     ]
     for entry in kept:
         lines += [*(f"  {line}" for line in _entry(entry)), ""]
@@ -38,9 +39,18 @@ def script_file(script: Script, census: Census, kept: list[Entry], spare: list[E
     return "\n".join(lines).rstrip() + "\n"
 
 
+def _viewpoint(census: Census) -> str:
+    parts = {"I or we": census.narrated, "the main character": census.led}
+    found = ", ".join(f"{who} {stories}" for who, stories in parts.items() if stories)
+    return found or "No story has a narrator or a main character."
+
+
 def _entry(entry: Entry) -> list[str]:
     seen = Counter({word.term: word.usage.stories for word in entry.words if word.usage.stories})
-    lines = [f"# {line}" for line in wrap(_escaped(listing(seen, EXAMPLES)), WIDTH - 6)]
+    comments = (
+        f"# {_escaped(listing(seen, limit))}" for limit in range(min(len(seen), EXAMPLES), 0, -1)
+    )
+    lines = list(islice((line for line in comments if len(line) <= WIDTH - 4), 1))
     lines.append(f"{_scalar(entry.label)}:")
     if synsets := entry.participant.synsets:
         lines += ["  synsets:", *map(_synset, synsets)]

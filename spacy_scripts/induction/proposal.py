@@ -9,12 +9,13 @@ from ..errors import ScriptsError
 from ..scripts import Script, bundled_scripts
 from ..wordnet import nouns
 from .census import Census
-from .entries import Entry, describe, name_of
-from .groups import Lexicon, Word, salience
+from .entries import Entry, describe
+from .groups import Lexicon, salience
 from .layout import script_file
+from .names import name_of, unused
 from .protagonist import lead_among, lead_label, lead_words
 
-SALIENT = 0.2
+SALIENT = 0.15
 MAX_PARTICIPANTS = 20
 SUGGESTIONS = 8
 ENOUGH_STORIES = 15
@@ -54,19 +55,19 @@ def propose(census: Census, name: str, labels: dict[str, str]) -> Proposal:
     if not census.stories:
         raise ScriptsError("There is no story to induce a script from. Check the input.")
     lexicon = Lexicon(census, list(labels))
-    named = [word for term in labels for word in lexicon.words if word.term == term]
-    groups = lexicon.groups(list(labels))
+    named, groups = lexicon.words[: len(labels)], lexicon.groups()
     cast = dict(zip(labels.values(), groups, strict=False))
-    leads = [word for word in lead_words(census, lexicon.words) if word.term not in labels]
+    leads = [word for word in lead_words(lexicon.words) if word.term not in labels]
     if lead := lead_among(census, named):
         protagonist = labels[lead.term]
     else:
-        protagonist = _unused(lead_label(census, leads), cast)
+        protagonist = unused([lead_label(census, leads)], cast)
     cast = {protagonist: []} | cast
     cast = {label: [w for w in group if w not in leads] for label, group in cast.items()}
     cast[protagonist] += leads
     others = ([word for word in group if word not in leads] for group in groups[len(labels) :])
     recurring = [group for group in others if sum(word.usage.stories for word in group) > 1]
+    recurring.sort(key=salience, reverse=True)
     salient = 0 if labels else sum(salience(group) >= SALIENT for group in recurring)
     kept = len(cast) + min(salient, MAX_PARTICIPANTS - 1)
     if kept == 1 and not labels:
@@ -75,8 +76,8 @@ def propose(census: Census, name: str, labels: dict[str, str]) -> Proposal:
             f"Give {ENOUGH_STORIES} or more about one situation, or name the participants."
         )
     for group in recurring[: kept - len(cast) + SUGGESTIONS]:
-        cast[_unused(name_of(group), cast)] = group
-    entries = [describe(label, group, lexicon.words) for label, group in cast.items()]
+        cast[name_of(group, cast)] = group
+    entries = describe(cast, lexicon.words)
     script = Script(name, {e.label: e.participant for e in entries[:kept]}, protagonist)
     text = script_file(script, census, entries[:kept], entries[kept:])
     return Proposal(script, census.stories, _warnings(census, entries[1:kept]), text)
@@ -93,11 +94,6 @@ def _labels(participants: Sequence[str]) -> dict[str, str]:
         if labels.setdefault(term, label) != label:
             raise ScriptsError(f"'{labels[term]}' and '{label}' are one participant. Drop one.")
     return labels
-
-
-def _unused(label: str, taken: dict[str, list[Word]]) -> str:
-    labels = (f"{label}_{number}" if number > 1 else label for number in range(1, len(taken) + 2))
-    return next(label for label in labels if label not in taken)
 
 
 def _warnings(census: Census, entries: list[Entry]) -> list[str]:

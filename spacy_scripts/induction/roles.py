@@ -5,6 +5,9 @@ from scipy.sparse import csr_matrix
 
 from .census import Census
 
+DOUBT = 40
+"""Added to a squared length, so that two rare words are not twins for sharing one verb."""
+
 
 def role_similarity(census: Census, terms: list[str]) -> np.ndarray:
     """For each pair, the cosine of their contexts, of which the common ones count for little."""
@@ -17,7 +20,7 @@ def role_similarity(census: Census, terms: list[str]) -> np.ndarray:
     rows, contexts, counts = np.array(cells, int).reshape(-1, 3).T
     rarity = np.log((len(terms) + 1) / np.bincount(contexts))
     weights = np.sqrt(counts) * rarity[contexts]
-    weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
+    weights /= np.sqrt(np.bincount(rows, weights**2) + DOUBT)[rows]
     vectors = csr_matrix((weights, (rows, contexts)), shape=(len(terms), len(columns)))
     return (vectors @ vectors.T).toarray()
 

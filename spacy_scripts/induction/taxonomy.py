@@ -1,10 +1,26 @@
-"""How alike two of WordNet's synsets are."""
+"""What kind of thing a synset is, and how alike two are."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
 from ..wordnet import nouns
+
+_BROAD = 0.42  # About 700 kinds.
+_NARROW = 0.55  # About 150 kinds.
+_CONCRETE = "artifact food substance possession body plant animal".split()
+_ALSO_CONCRETE = """food.n.01 animal.n.01 plant.n.02
+    commercial_document.n.01 card.n.02 form.n.08 list.n.01"""
+_FILED_AS = {"food": "food", "body": "body_part", "possession": "money"}
+_FIELDS = {
+    "food": "food.n.01 food.n.02 foodstuff.n.02",
+    "body_part": "body_part.n.01",
+    "animal": "animal.n.01",
+    "plant": "plant.n.02",
+    "money": "medium_of_exchange.n.01",
+    "companion": "relative.n.01 friend.n.01 lover.n.01",
+}
 
 
 @cache
@@ -26,17 +42,57 @@ def information() -> list[float]:
     return (1 - np.log(sizes) / np.log(max(sizes))).tolist()
 
 
-def resemblance(synsets: list[int | None]) -> np.ndarray:
-    """For each pair, the information of the most specific synset that is above both."""
+def resemblance(synsets: Sequence[int | None]) -> np.ndarray:
+    """For each pair, the information of the most specific synset above both (Resnik, 1995)."""
+    below = _rows_below(synsets)
+    alike = np.zeros((len(synsets), len(synsets)), np.float32)
+    for ancestor in sorted(below, key=information().__getitem__):
+        alike[np.ix_(below[ancestor], below[ancestor])] = information()[ancestor]
+    return alike
+
+
+def kinship(synsets: Sequence[int | None]) -> np.ndarray:
+    """For each pair, whether one is the other or a kind of it, and neither is broad."""
+    below = _rows_below(synsets)
+    kin = np.zeros((len(synsets), len(synsets)), bool)
+    for row, synset in enumerate(synsets):
+        if synset is not None and information()[synset] > _NARROW:
+            kin[row, below[synset]] = True
+    return kin | kin.T
+
+
+def same(values: Sequence[str]) -> np.ndarray:
+    """For each pair, whether they are equal and not empty."""
+    kinds, column = np.unique(values, return_inverse=True)
+    return (column[:, None] == column) & (kinds != "")[column]
+
+
+def _rows_below(synsets: Sequence[int | None]) -> dict[int, list[int]]:
     below: dict[int, list[int]] = {}
     for row, synset in enumerate(synsets):
         for ancestor in () if synset is None else nouns().ancestors(synset):
             below.setdefault(ancestor, []).append(row)
-    alike = np.zeros((len(synsets), len(synsets)), np.float32)
-    for ancestor in sorted(below, key=information().__getitem__):
-        if len(rows := below[ancestor]) > 1:
-            alike[np.ix_(rows, rows)] = information()[ancestor]
-    return alike
+    return below
+
+
+def everyday(synset: int) -> bool:
+    """Whether a synset is narrow enough to be one participant, as tableware is and artifact not."""
+    return information()[synset] >= _BROAD or synset in _numbers(" ".join(_FIELDS.values()))
+
+
+def is_concrete(synset: int | None) -> bool:
+    """Whether a synset is something that one can touch or hand over, people aside."""
+    return _category(synset) in _CONCRETE or is_under(synset, _ALSO_CONCRETE)
+
+
+def field(synset: int | None) -> str:
+    """The everyday class of a synset, such as `food`, or "". WordNet's tree splits these up."""
+    by_tree = (name for name, roots in _FIELDS.items() if is_under(synset, roots))
+    return next(by_tree, _FILED_AS.get(_category(synset), ""))
+
+
+def _category(synset: int | None) -> str:
+    return "" if synset is None else nouns().category(synset).removeprefix("noun.")
 
 
 def is_under(synset: int | None, names: str) -> bool:

@@ -1,0 +1,39 @@
+"""What to call a group of words."""
+
+from collections.abc import Container, Iterator
+from itertools import chain, count
+
+from ..wordnet import glossary, nouns
+from .groups import Word, field_of, stories_under
+from .taxonomy import everyday, information
+
+DOMINANT = 1 / 3
+MOST = 0.6
+FAMILIAR = 3
+"""How often WordNet's sense-tagged corpus has a word that people use."""
+
+
+def name_of(group: list[Word], taken: Container[str]) -> str:
+    """The word that dominates a group, or else what most of its words are a kind of."""
+    return unused([*_names(group), group[0].term], taken)
+
+
+def unused(names: list[str], taken: Container[str]) -> str:
+    """The first of the names that is free, or else the last with a number."""
+    numbered = (f"{names[-1]}_{number}" for number in count(2))
+    return next(name for name in chain(names, numbered) if name not in taken)
+
+
+def _names(group: list[Word]) -> Iterator[str]:
+    total, top = sum(word.usage.stories for word in group), group[0]
+    if top.usage.stories >= DOMINANT * total:
+        yield top.term
+    if own := field_of(group):
+        yield own
+    above = stories_under(group)
+    common = (synset for synset in above if above[synset] >= MOST * total and everyday(synset))
+    for synset in sorted(common, key=information().__getitem__, reverse=True):
+        for word in map(str.lower, glossary()[synset].words):
+            first = nouns().senses(word)[0]
+            if first.synset == synset and first.tagged >= FAMILIAR:  # clothing, not nutriment
+                yield word
