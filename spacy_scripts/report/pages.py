@@ -1,6 +1,6 @@
 """The HTML of a story and of a report. Neither holds a script, or loads anything."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -14,6 +14,7 @@ from ..chains import Chain
 from ..errors import ScriptsError
 from ..evaluation.tables import SYSTEMS, with_interval
 from ..events.views import chain_of, ples_of
+from ..participants.views import script_of
 from ..prediction import methods
 from .digests import Digest
 from .findings import Findings, Unusual
@@ -36,14 +37,14 @@ class Picture:
         return self.html
 
 
-def show(doc: Doc) -> Picture:
-    """The picture of one story, for a notebook or to embed in a page."""
-    return Picture(_render("fragment.html", **_story(doc)))
+def show(docs: Doc | Iterable[Doc]) -> Picture:
+    """The picture of a story, or of several in the same colours, for a notebook or to embed."""
+    return Picture(_render("fragment.html", stories=_stories(docs)))
 
 
-def render_story(doc: Doc) -> str:
-    """The picture of one story, as a whole page."""
-    return _render("story.html", **_story(doc))
+def render_story(docs: Doc | Iterable[Doc]) -> str:
+    """The same picture, as a whole page."""
+    return _render("story.html", stories=_stories(docs))
 
 
 def render_report(
@@ -77,12 +78,24 @@ def render_report(
     return _render("report.html", title=title, parts=parts, left_out=left_out, method=method)
 
 
-def _story(doc: Doc) -> dict[str, Any]:
-    sketch, ples = Sketch.of(doc), ples_of(doc)
-    chain = chain_of(doc) if ples else Chain("", None, ())
-    styles = colours(label for label, _ in sketch.labels.most_common())
-    rows = rows_of(sketch, chain, [ple.surprisal for ple in ples or ()], styles)
-    return {"id": doc.user_data.get("id"), "script": doc._.script, "rows": rows, "styles": styles}
+def _stories(docs: Doc | Iterable[Doc]) -> list[dict[str, Any]]:
+    docs = [docs] if isinstance(docs, Doc | str) else list(docs)
+    sketches = [Sketch.of(doc) for doc in docs]
+    labels = Counter(mention.label for sketch in sketches for mention in sketch.mentions)
+    styles = colours(label for label, _ in labels.most_common())
+    return [_story(doc, sketch, styles) for doc, sketch in zip(docs, sketches, strict=True)]
+
+
+def _story(doc: Doc, sketch: Sketch, styles: Mapping[str, str]) -> dict[str, Any]:
+    bits = [ple.surprisal for ple in ples_of(doc) or ()]
+    chain = chain_of(doc) if bits else Chain("", None, ())
+    labels = sketch.labels
+    return {
+        "id": doc.user_data.get("id"),
+        "script": script_of(doc),
+        "rows": rows_of(sketch, chain, bits, styles),
+        "styles": {label: style for label, style in styles.items() if label in labels},
+    }
 
 
 def _excerpt(unusual: Unusual, styles: Mapping[str, str]) -> tuple[list[Row], int]:

@@ -16,6 +16,8 @@ FOLDS = 5
 SAMPLE = 1000
 """The most stories that the models train on and the cloze task asks about."""
 BATCH = 256
+OPTIONS = {"neural": {"members": 1}}
+"""Five ensembles would take most of the report's time, so each fold has one network."""
 
 Progress = Callable[..., Iterable[Any]]
 
@@ -34,7 +36,7 @@ def held_out_scores(digests: Sequence[str], method: str, progress: Progress | No
     chains = [Digest.read(digests[number]).chain for number in sample]
     cases = [cases_of(chain) for chain in chains]
     bits, ranks = {}, []
-    models = folds(chains, method, FOLDS)
+    models = folds(chains, method, FOLDS, **OPTIONS.get(method, {}))
     for fold, (model, unseen) in enumerate(progress(models, total=FOLDS) if progress else models):
         ranks.append(rank_cases(model, [cases[position] for position in unseen]))
         numbers = [sample[position] for position in unseen] + others[fold::FOLDS]

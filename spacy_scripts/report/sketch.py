@@ -1,10 +1,10 @@
 """What the picture of a story needs from its Doc, as plain values."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from ..errors import ScriptsError
 from ..events.views import ples_of
@@ -55,6 +55,11 @@ class Sketch(NamedTuple):
 
     @classmethod
     def of(cls, doc: Doc) -> "Sketch":
+        if not isinstance(doc, Doc):
+            raise ScriptsError(
+                f"A picture is of a Doc, not a {type(doc).__name__}. Give it what the pipeline "
+                "returns, as in: show(nlp(text))."
+            )
         frames = frames_of(doc)
         if frames is None and clusters_of(doc) is None:
             raise ScriptsError(
@@ -66,7 +71,7 @@ class Sketch(NamedTuple):
         return cls(
             doc.text,
             [sentence.start_char for sentence in sentences if sentence],
-            sorted(_mentions(doc)),
+            sorted(_mentions(doc, tokens)),
             [Verb(token.idx, token.idx + len(token)) for token in tokens],
             [
                 FrameNote(
@@ -91,7 +96,7 @@ class Sketch(NamedTuple):
         )
 
 
-def _mentions(doc: Doc) -> Iterator[Mention]:
+def _mentions(doc: Doc, verbs: Iterable[Token]) -> Iterator[Mention]:
     """Mentions nest, as in "my wife": each is cut to the run of its own words around its head."""
     found: list[tuple[Span, int, str, bool]] = [
         (span, head.i, cluster.participant, number == 0)
@@ -100,16 +105,16 @@ def _mentions(doc: Doc) -> Iterator[Mention]:
         for number, (span, head) in enumerate(zip(cluster.mentions, cluster.heads, strict=True))
     ]
     found.sort(key=lambda mention: -len(mention[0]))
-    owners: dict[int, int | None] = defaultdict(lambda: None)
+    owners: dict[int, int | None] = {}
     for number, (span, *_) in enumerate(found):
         owners.update(dict.fromkeys(range(span.start, span.end), number))
-    owners.update({ple.token.i: None for ple in ples_of(doc) or ()})
+    owners.update({verb.i: None for verb in verbs})
     owners.update({head: number for number, (_, head, *_) in enumerate(found)})
     for number, (_, head, label, first) in enumerate(found):
         if owners[head] == number:
             start, end = head, head + 1
-            while owners[start - 1] == number:
+            while owners.get(start - 1) == number:
                 start -= 1
-            while owners[end] == number:
+            while owners.get(end) == number:
                 end += 1
             yield Mention(doc[start].idx, doc[start:end].end_char, label, first)

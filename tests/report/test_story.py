@@ -1,4 +1,5 @@
 import re
+from html import unescape
 
 import pytest
 import spacy
@@ -11,7 +12,7 @@ from spacy_scripts.report import render_story, show
 
 
 def text_of(html):
-    return " ".join(re.sub(r"<style>.*?</style>|<[^>]*>", "", html, flags=re.S).split())
+    return " ".join(unescape(re.sub(r"(?s)<style>.*?</style>|<[^>]*>", "", html)).split())
 
 
 def sentences(doc):
@@ -30,8 +31,8 @@ def test_each_ple_stands_beside_its_sentence(tell):
     assert "pay the bill" in second and second.endswith("pay(buyer, bill, O)")
 
 
-def test_a_participant_has_one_colour_of_its_own(tell):
-    html = show(tell("push cart", "weigh apple", "weigh pear")).html
+def test_a_participant_has_one_colour_of_its_own_in_all_stories(tell):
+    html = show([tell("push cart", "weigh apple"), tell("weigh pear")]).html
     colours = set(re.findall(r'<mark style="([^"]*)" title="([^"]*)"', html))
     assert sorted(label for _, label in colours) == ["buyer", "cart", "goods"]
     assert len({colour for colour, _ in colours}) == 3
@@ -90,6 +91,8 @@ def test_a_notebook_gets_a_fragment_whose_styles_stay_inside_it(tell):
 def test_a_doc_with_no_annotation_is_refused():
     with pytest.raises(ScriptsError, match="participant_labeler"):
         show(spacy.blank("en")("I paid."))
+    with pytest.raises(ScriptsError, match=r"show\(nlp\(text\)\)"):
+        show("I paid.")
 
 
 def test_an_empty_story_is_an_empty_picture(tell):
