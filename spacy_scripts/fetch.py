@@ -34,6 +34,7 @@ def fetch(names: Sequence[str], channel: str = "conda-forge") -> None:
             spec = f"spacy-model-{name} {spacy.util.get_minor_version(spacy.__version__)}.*"
             install(channel, spec, "site-packages", Path(sysconfig.get_path("purelib")))
     if corpora := [name for name in names if name in CORPORA and not _has_corpus(name)]:
+        typer.echo("NLTK's corpora come in one archive, which takes some minutes to unpack.")
         target = Path(sys.prefix, "nltk_data", "corpora")
         install(channel, "nltk_data", "lib/nltk_data/corpora", target, corpora)
 
@@ -95,14 +96,14 @@ async def _unpack(
     from rattler.package_streaming import PackageArchive
 
     package = await PackageArchive.from_path(archive)
-    async for entry in package.stream("pkg"):
-        path = PurePosixPath(entry.name)
-        if entry.is_file and folder in path.parents and ".." not in path.parts:
-            parts = path.relative_to(folder).parts
-            if only is None or parts[0] in only:
-                file = draft.joinpath(*parts)
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_bytes(await entry.read())
+    listed = (PurePosixPath(entry.relative_path) for entry in (await package.paths_json()).paths)
+    inside = {str(path): path.relative_to(folder) for path in listed if folder in path.parents}
+    wanted = [name for name, path in inside.items() if only is None or path.parts[0] in only]
+    for name, data in (await package.read_files(wanted)).items():
+        if data is not None and ".." not in inside[name].parts:
+            file = draft / inside[name]
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(data)
 
 
 def _has_corpus(name: str) -> bool:

@@ -30,6 +30,8 @@ PACKAGES = {
 
 
 def archive(files):
+    paths = [{"_path": name, "path_type": "hardlink"} for name in files]
+    files = {"info/paths.json": json.dumps({"paths": paths, "paths_version": 1}), **files}
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w:bz2") as tar:
         for name, text in files.items():
