@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +23,7 @@ from ..prediction import methods
 from ..prediction.base import PLE, PairCandidate, PLECandidate, Predictor
 from ..prediction.questions import most_surprising
 from ..prediction.steps import Step, Steps
+from .upstream import annotated_before
 
 KIND = "event_predictor component"
 ANY_SCRIPT = ""
@@ -142,7 +142,8 @@ class EventPredictor(Pipe):
         texts = [example.text for example in get_examples()]
         # With no data of its own, `nlp.initialize()` passes one made-up example.
         if len(texts) > 1:
-            self.fit(self._before_this(nlp or self.nlp, texts), **(options or {}))
+            nlp = nlp or self.nlp
+            self.fit(annotated_before(nlp, self.name, map(nlp.make_doc, texts)), **(options or {}))
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         """The narrative cloze and the perplexity of the predicted Docs, which need no gold."""
@@ -192,14 +193,6 @@ class EventPredictor(Pipe):
             bits = self.predictor(script).surprisal([chains[position] for position in positions])
             for position, values in zip(positions, bits, strict=True):
                 set_surprisal(docs[position], values.tolist())
-
-    def _before_this(self, nlp: Language, texts: Iterable[str]) -> Iterable[Doc]:
-        """The earlier components' work, the frozen ones' too, which `spacy train` disables."""
-        docs: Iterable[Doc] = map(nlp.make_doc, texts)
-        for name, component in takewhile(lambda pair: pair[1] is not self, nlp.components):
-            if name not in nlp.disabled or name in nlp.config["training"]["frozen_components"]:
-                docs = component.pipe(docs) if hasattr(component, "pipe") else map(component, docs)
-        return docs
 
     def _own_script(self) -> str:
         script: str | None = self.nlp("")._.script

@@ -8,6 +8,7 @@ import spacy
 import srsly
 import typer
 
+from ..chains import Chain
 from ..events import chain_of
 from ..prediction.base import SHIPPED
 from ..prediction.methods import METHODS, train
@@ -15,11 +16,8 @@ from ..prediction.steps import Steps
 from .inscript_data import DEFAULT_PATH, PARSER, chain, load_stories
 
 
-def main(
-    inscript: Annotated[Path, typer.Argument()] = Path(DEFAULT_PATH),
-    restaurant: Path = Path("assets/restaurant.jsonl"),
-) -> None:
-    """Train on automatic annotation, which is what the models get in use. No test story is read."""
+def training_chains(inscript: Path, restaurant: Path) -> dict[str, list[Chain]]:
+    """Each bundled script's stories but the test ones, annotated automatically, as in use."""
     corpora = defaultdict(list)
     for story in load_stories(inscript):
         if story.split != "test":
@@ -29,7 +27,15 @@ def main(
     nlp.add_pipe("ple_extractor")
     texts = (row["text"] for row in srsly.read_jsonl(restaurant))
     corpora["restaurant"] = [chain_of(doc) for doc in nlp.pipe(texts)]
-    for script, chains in corpora.items():
+    return dict(corpora)
+
+
+def main(
+    inscript: Annotated[Path, typer.Argument()] = Path(DEFAULT_PATH),
+    restaurant: Path = Path("assets/restaurant.jsonl"),
+) -> None:
+    """Write the models into the package."""
+    for script, chains in training_chains(inscript, restaurant).items():
         Steps.learn(chains).save(SHIPPED / f"{script}.steps.npz")
         for method in METHODS:
             if method != "neural":

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from heapq import nlargest
+from itertools import accumulate, combinations, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,7 +36,7 @@ class Step(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """The commonest steps of one kind, and their order in each story."""
+    """The commonest steps of one kind in typical order, and the order in each story."""
 
     steps: list[Step]
     stories: list[list[int]]
@@ -59,7 +60,8 @@ class Steps:
 
     def order(self, min_share: float = 0.1, limit: int = 20) -> list[Step]:
         """The `limit` commonest steps that `min_share` of the stories tell, in typical order."""
-        return _in_order([s for s in self._outline.steps[:limit] if s.share >= min_share])
+        commonest = nlargest(limit, self._outline.steps, key=lambda step: step.stories)
+        return [s for s in self._outline.steps if s in commonest and s.share >= min_share]
 
     def transitions(self, steps: Sequence[Step]) -> dict[tuple[str, str], int]:
         """In how many stories one of `steps` is the next of them after another."""
@@ -76,7 +78,7 @@ class Steps:
         typed = self.by_type.steps and any(map(_event_type, chain.events))
         outline, step_of = (self.by_type, _event_type) if typed else (self.by_verb, _verb_step)
         told = {step_of(event) for event in chain.events if not event.negated}
-        return _in_order([s for s in outline.steps if s.share >= min_share and s.name not in told])
+        return [s for s in outline.steps if s.share >= min_share and s.name not in told]
 
     def to_bytes(self) -> bytes:
         return storage.pack(KIND, vars(self), {})
@@ -132,14 +134,31 @@ class _Outliner:
 
     def outline(self) -> Outline:
         names = list(self._numbers)
-        common = Counter(number for story in self._stories for number in story).most_common(KEPT)
-        ples = [self._ples[number].most_common(1)[0][0] for number, _ in common]
-        steps = [
-            Step(names[number], n, n / len(self._stories), self._positions[number] / n, str(ple))
-            for (number, n), ple in zip(common, ples, strict=True)
-        ]
-        kept = {number: rank for rank, (number, _) in enumerate(common)}
-        return Outline(steps, [[kept[n] for n in s if n in kept] for s in self._stories])
+        told = Counter(number for story in self._stories for number in story)
+        steps = {}
+        for number, n in told.most_common(KEPT):
+            share, position = n / len(self._stories), self._positions[number] / n
+            example = self._ples[number].most_common(1)[0][0]
+            steps[number] = Step(names[number], n, share, position, str(example))
+        stories = [[number for number in story if number in steps] for story in self._stories]
+        order = _by_precedence(sorted(steps, key=lambda number: steps[number].position), stories)
+        places = {number: place for place, number in enumerate(order)}
+        return Outline([steps[n] for n in order], [[places[n] for n in s] for s in stories])
+
+
+def _by_precedence(order: list[int], stories: list[list[int]]) -> list[int]:
+    """Each step moved to where it agrees best with which steps precede which in the stories.
+
+    Mean positions alone mislead, since a few stories that tell a step very late shift it far.
+    """
+    precedes = Counter(pair for story in stories for pair in combinations(story, 2))
+    for step in order * 3:
+        was = order.index(step)
+        order.remove(step)
+        leads = (precedes[other, step] - precedes[step, other] for other in order)
+        agreement = enumerate(accumulate(leads, initial=0))
+        order.insert(max((gain, -abs(place - was), place) for place, gain in agreement)[2], step)
+    return order
 
 
 def _event_type(event: Event) -> str | None:
@@ -148,7 +167,7 @@ def _event_type(event: Event) -> str | None:
 
 def _verb_step(event: Event) -> str | None:
     """One name for both `pay(customer, O, O)` and `pay(customer, bill, O)`."""
-    if not event.is_ple or event.verb in NO_STEP:
+    if event.verb in NO_STEP:
         return None
     if event.particle:
         return f"{event.verb} {event.particle}"
@@ -156,7 +175,3 @@ def _verb_step(event: Event) -> str | None:
         label = event.dobj.label if event.dobj else None
         return label and f"{event.verb} {label}"
     return event.verb
-
-
-def _in_order(steps: list[Step]) -> list[Step]:
-    return sorted(steps, key=lambda step: step.position)

@@ -40,7 +40,7 @@ def test_typical_order_with_frequencies():
     ("story", "missing"),
     [
         (told("order guest food", "leave guest"), ["eat", "pay"]),
-        (told("order guest", "eat guest food", "pay guest"), []),
+        (told("order guest", "eat guest food", "pay"), []),
         (changed(STORIES[0], lambda event: {"negated": event.verb == "pay"}), ["pay"]),
     ],
 )
@@ -62,6 +62,14 @@ def test_a_light_verb_is_a_step_only_with_an_object_or_a_particle():
     story = told("take guest", "take guest coat", "take waiter order", "say guest", "go guest")
     story = changed(story, lambda event: {"particle": "out" if event.verb == "go" else None})
     assert names(Steps.learn([story]).order()) == ["take coat", "take order", "go out"]
+
+
+def test_the_order_follows_precedence_where_positions_mislead():
+    late = told(*["be guest"] * 8, "arrive guest", "sit guest")
+    early = told("sit guest", *["be guest"] * 8)
+    arrive, sit = Steps.learn([late, early, early]).order()
+    assert (arrive.name, sit.name) == ("arrive", "sit")
+    assert arrive.position > sit.position
 
 
 def test_no_stories_have_no_steps():
