@@ -38,9 +38,12 @@ class FrameParser:
         self.name = name
         self.method = method
         self._weights = weights
+        # A pipeline that is being restored has no path yet, and brings its own copy of the weights.
+        if weights is not None and nlp.path is not None:
+            self.parser = load_method(method, weights)
 
     @cached_property
-    def model(self) -> Method:
+    def parser(self) -> Method:
         """Loaded at first use, so that a saved pipeline reads its own weights and no others."""
         return load_method(self.method, self._weights)
 
@@ -56,7 +59,7 @@ class FrameParser:
             found = (
                 frames
                 for some in minibatch(sentences, _SENTENCES_AT_ONCE)
-                for frames in parse(self.model, some)
+                for frames in parse(self.parser, some)
             )
             for doc in batch:
                 write_frames(doc, [Annotated(sentence, next(found)) for sentence in doc.sents])
@@ -65,13 +68,13 @@ class FrameParser:
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, float | None]:
         """For `nlp.evaluate`: `frame_targets_*`, `frames_*` and `frame_structures_*` (p, r, f)."""
         pairs = ((example.predicted, example.reference) for example in examples)
-        return score_docs(pairs, self.model.lexicon)
+        return score_docs(pairs, self.parser.lexicon)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return self.model.to_bytes()
+        return self.parser.to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "FrameParser":
-        self.model = load_method(self.method, data)
+        self.parser = load_method(self.method, data)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -79,5 +82,5 @@ class FrameParser:
             draft.write_bytes(self.to_bytes())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "FrameParser":
-        self.model = load_method(self.method, Path(path) / _FILE)
+        self.parser = load_method(self.method, Path(path) / _FILE)
         return self

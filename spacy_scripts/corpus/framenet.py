@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice, takewhile
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,6 @@ from ..storage import atomic
 
 FOLDER = Path("corpus/framenet")
 EXEMPLAR_SHARDS = 20
-PARSED_SHARDS = 6
 
 _HELD_OUT = {
     "test": {
@@ -58,7 +57,7 @@ def reader() -> Any:
         framenet.ensure_loaded()
     except LookupError as error:
         raise ScriptsError(
-            "NLTK cannot find FrameNet 1.7. Run `python -m nltk.downloader framenet_v17`."
+            "NLTK cannot find FrameNet 1.7. Run `spacy project run framenet-fetch`."
         ) from error
     return framenet
 
@@ -163,15 +162,9 @@ def load(name: str, vocab: Vocab, folder: Path = FOLDER) -> Iterator[Annotated]:
 
 
 def load_exemplars(vocab: Vocab, limit: int | None, folder: Path = FOLDER) -> Iterator[Annotated]:
-    """Up to `limit` exemplars. Each shard is an even sample, and only the first are parsed."""
+    """Up to `limit` exemplars, tokenised only. Each shard is an even sample of the whole."""
     names = (f"exemplars-{shard:02}" for shard in range(EXEMPLAR_SHARDS))
     return islice((item for name in names for item in load(name, vocab, folder)), limit)
-
-
-def load_parsed_exemplars(vocab: Vocab, folder: Path = FOLDER) -> Iterator[Annotated]:
-    """The sample of the exemplars that is parsed."""
-    exemplars = load_exemplars(vocab, None, folder)
-    return takewhile(lambda item: item.sentence.doc.has_annotation("DEP"), exemplars)
 
 
 def load_lexicon(folder: Path = FOLDER) -> Lexicon:
@@ -181,5 +174,5 @@ def load_lexicon(folder: Path = FOLDER) -> Lexicon:
 
 def _converted(path: Path) -> Path:
     if not path.exists():
-        raise ScriptsError(f"There is no {path}. Run `spacy project run frames-corpus` first.")
+        raise ScriptsError(f"There is no {path}. Run `spacy project run framenet-convert` first.")
     return path

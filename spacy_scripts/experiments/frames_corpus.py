@@ -8,10 +8,11 @@ import typer
 from spacy.tokens import Doc, DocBin
 
 from ..corpus import framenet
+from ..storage import atomic
 
 
 def main(folder: Path = framenet.FOLDER) -> None:
-    """Write the lexicon, the parsed full-text splits, and the exemplars (some parsed)."""
+    """Write the lexicon, the parsed full-text splits, and the tokenised exemplars."""
     nlp = spacy.load("en_core_web_md", exclude=["ner"])
     folder.mkdir(parents=True, exist_ok=True)
     srsly.write_json(folder / "lexicon.json", framenet.read_lexicon().to_json())
@@ -31,9 +32,8 @@ def main(folder: Path = framenet.FOLDER) -> None:
     for number, doc in enumerate(filter(None, exemplars)):
         shards[number % len(shards)].add(doc)
     for number, shard in enumerate(shards):
-        some = shard.get_docs(nlp.vocab)
-        some = nlp.pipe(some, batch_size=64) if number < framenet.PARSED_SHARDS else some
-        framenet.save(some, f"exemplars-{number:02}", folder)
+        with atomic(folder / f"exemplars-{number:02}.spacy") as draft:
+            shard.to_disk(draft)
     typer.echo(f"exemplars: {sum(map(len, shards))} sentences")
 
 

@@ -14,13 +14,13 @@ from ..corpus import framenet
 from ..evaluation.frames import evaluate
 
 
-def speed(nlp: Language, parser: FrameParser, texts: Sequence[str]) -> dict[str, float]:
+def speed(nlp: Language, component: FrameParser, texts: Sequence[str]) -> dict[str, float]:
     """The processor time of the pipeline and of the component, on text that is new to both."""
-    list(parser.pipe(nlp.pipe(["They loaded the weights."])))
+    list(component.pipe(nlp.pipe(["They loaded the weights."])))
     start = time.process_time()
     docs = list(nlp.pipe(texts))
     parsed = time.process_time()
-    docs = list(parser.pipe(docs))
+    docs = list(component.pipe(docs))
     seconds = time.process_time() - parsed
     return {
         "pipeline_seconds": parsed - start,
@@ -33,10 +33,10 @@ def speed(nlp: Language, parser: FrameParser, texts: Sequence[str]) -> dict[str,
 def main(method: str, split: str = "test", weights: Path | None = None) -> None:
     """Write metrics/frames-METHOD-SPLIT.json, for the shipped weights or for those given."""
     nlp = spacy.load("en_core_web_md")
-    parser = FrameParser(nlp, "frame_parser", method=method, weights=weights)
+    component = FrameParser(nlp, "frame_parser", method=method, weights=weights)
     sentences = list(framenet.load(split, nlp.vocab))
-    metrics = {"speed": speed(nlp, parser, [sentence.text for sentence, _ in sentences])}
-    metrics |= evaluate(parser.model, sentences)
+    metrics = {"speed": speed(nlp, component, [sentence.text for sentence, _ in sentences])}
+    metrics |= evaluate(component.parser, sentences)
     for measure, figures in metrics.items():
         shown = (f"{name} {value:.4g}" for name, value in figures.items() if value is not None)
         typer.echo(f"{measure:28}{'  '.join(shown)}")

@@ -8,15 +8,16 @@ import typer
 
 from ..corpus import framenet
 from ..frames.loglinear.parser import SHIPPED
-from ..frames.loglinear.training import Recipe, train_from_scratch
+from ..frames.loglinear.training import train_from_scratch
+from .encoder_exemplars import NAMES
 
 
 def main(output: Path = SHIPPED) -> None:
     """Write the weights, by default in the place of those that ship."""
     vocab = spacy.blank("en").vocab
     sentences = list(framenet.load("train", vocab))
-    exemplars = framenet.load_parsed_exemplars(vocab)
-    train_from_scratch(framenet.load_lexicon(), sentences, exemplars, Recipe()).to_disk(output)
+    exemplars = (item for name in NAMES for item in framenet.load(name, vocab))
+    train_from_scratch(framenet.load_lexicon(), sentences, exemplars).to_disk(output)
     typer.echo(f"{output}: {output.stat().st_size / 1e6:.1f} MB, in {time.process_time():.0f} s")
 
 

@@ -92,6 +92,11 @@ class RoleModel:
                 self._parents.setdefault((child, below), []).append((parent, above))
         self.keys = cache(self._keys)
 
+    @classmethod
+    def untrained(cls, lexicon: Lexicon, groups: Collection[str]) -> "RoleModel":
+        """A model whose weights are all zero."""
+        return cls(lexicon, Weights.zeros(23), groups)
+
     def roles(self, frame: str, spans: Spans, features: np.ndarray) -> list[Role]:
         """Each pairing of a span with a role that does better than leaving the role empty."""
         keys = self.keys(frame)
@@ -114,7 +119,7 @@ class RoleModel:
         self.weights.update(case.features, keys, case.weight * gradient @ membership.T, rate)
 
     def _keys(self, frame: str) -> Keys:
-        types = self._lexicon.roles[frame]
+        types = self._lexicon.roles.get(frame, {})
         owned = []
         for role, (core, semantic_type) in types.items():
             names = [f"{frame}.{role}", f"named {role}", f"core {core}"]

@@ -19,7 +19,7 @@ from .trees import Trees
 from .words import Relatives
 
 _BAG = range(-8, 9)
-_DEPENDENTS = ("subject", "object", "governor", "complement", "modifier")
+_DEPENDENTS = ("subject", "object", "attribute", "governor", "complement", "modifier")
 TEMPLATES = {
     "basic": (
         "source", "source lemma pos", "source word tag", "tag", "dep", "valency", "lemma valency",
@@ -27,12 +27,13 @@ TEMPLATES = {
         "determiner_lemma", "marker_lemma", "clause_tag", "before_word", "after_word",
         "before_tag", "after_tag", "lemma before_tag", "lemma after_tag", "lemma before_word",
         "lemma after_word", "dep governor_lemma", "lemma object_tag", "opener_word",
+        "attribute_tag", "object_tag", "lemma voice", "lemma object_dep attribute_dep",
         *(f"{token}_lemma" for token in _DEPENDENTS),
         *(f"near#{offset}" for offset in _BAG if offset),
     ),
     "ontology": (
         *(f"{token}_{column}" for token in _DEPENDENTS for column in ("category", "types")),
-        "category", "preposition_lemma complement_category",
+        "category", "preposition_lemma complement_category", "lemma object_category",
     ),
     "distributional": (
         *(f"{token}_{column}" for token in _DEPENDENTS for column in ("coarse", "medium")),
@@ -100,6 +101,11 @@ class FrameModel:
         self._lexicon = lexicon
         self._relatives = Relatives(lexicon)
         self.choices = lru_cache(maxsize=20_000)(self._choices)
+
+    @classmethod
+    def untrained(cls, lexicon: Lexicon) -> "FrameModel":
+        """A model whose weights are all zero."""
+        return cls(lexicon, Weights.zeros(22))
 
     def words(self, trees: Trees, targets: Sequence[Sequence[Target]]) -> Iterator[Word]:
         """The batch's targets as words."""

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -17,23 +17,15 @@ from ..views import annotated_sentences, frames_of
 from .arguments import RoleCase, RoleModel, span_features
 from .candidates import Candidates, Pruner
 from .frames import FrameCase, FrameModel, context_features
-from .hashing import Weights
 from .parser import LogLinearParser
 from .targets import Segmenter
 from .trees import Batch, Trees, batches
 
 GROUPS = ("basic", "types", "ontology", "distributional", "relations")
+# The exemplars are a biased sample: they count for less, and have some features of their own.
+EXEMPLAR_WEIGHT = 0.5
 _RATE = 0.05
 Case = TypeVar("Case", FrameCase, RoleCase)
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """The kinds of feature, and how the exemplars, which are a biased sample, are treated."""
-
-    groups: Sequence[str] = GROUPS
-    exemplar_weight: float = 0.5
-    exemplar_features: bool = True
 
 
 def train(docs: Iterable[Doc], *, base: LogLinearParser | None = None) -> LogLinearParser:
@@ -73,24 +65,22 @@ def train(docs: Iterable[Doc], *, base: LogLinearParser | None = None) -> LogLin
 
 
 def train_from_scratch(
-    lexicon: Lexicon, sentences: Sequence[Annotated], exemplars: Iterable[Annotated], recipe: Recipe
+    lexicon: Lexicon, sentences: Sequence[Annotated], exemplars: Iterable[Annotated]
 ) -> LogLinearParser:
     """A parser from fully annotated sentences, and exemplars that have one frame marked each."""
     lexicon, gold = lexicon.including(sentences), list(batches(sentences))
-    groups, pruner = recipe.groups, Pruner.train(gold)
-    frame_model = FrameModel(lexicon, Weights.zeros(22))
-    role_model = RoleModel(lexicon, Weights.zeros(23), groups)
-    frames = frame_cases(gold, frame_model, groups)
-    roles = role_cases(gold, pruner, partial(span_features, groups=groups))
-    source, weight = int(recipe.exemplar_features), recipe.exemplar_weight
-    describe = partial(span_features, groups=groups, source=source)
+    pruner = Pruner.train(gold)
+    frame_model, role_model = FrameModel.untrained(lexicon), RoleModel.untrained(lexicon, GROUPS)
+    frames = frame_cases(gold, frame_model, GROUPS)
+    roles = role_cases(gold, pruner, partial(span_features, groups=GROUPS))
+    describe = partial(span_features, groups=GROUPS, source=1)
     for batch in batches(exemplars):
-        frames += frame_cases([batch], frame_model, groups, source, weight)
-        roles += role_cases([batch], pruner, describe, weight)
+        frames += frame_cases([batch], frame_model, GROUPS, source=1, weight=EXEMPLAR_WEIGHT)
+        roles += role_cases([batch], pruner, describe, weight=EXEMPLAR_WEIGHT)
     fit_frames(frame_model, frames)
     fit(role_model.learn, roles)
     segmenter = Segmenter.train(lexicon, sentences)
-    return LogLinearParser(lexicon, groups, segmenter, frame_model, pruner, role_model)
+    return LogLinearParser(lexicon, GROUPS, segmenter, frame_model, pruner, role_model)
 
 
 def frame_cases(

@@ -1,7 +1,7 @@
 """A batch of parsed sentences as arrays, so that features are made for all of them at once."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,8 @@ NONE = -1
 
 _SLOTS = {
     "subject": "nsubj csubj nsubjpass csubjpass expl",
-    "object": "dobj attr acomp oprd pobj pcomp",
+    "object": "dobj pobj pcomp",
+    "attribute": "attr acomp oprd",
     "clause": "ccomp xcomp acl",
     "preposition": "prep agent dative",
     "particle": "prt",
@@ -105,10 +106,9 @@ class Trees:
 
     @cached_property
     def valency(self) -> np.ndarray:
-        """A hash of the labels of each token's subject, object and clause."""
-        state = self.dep[self.child["subject"]]
-        return mix(mix(mix(state, self.voice), self.dep[self.child["object"]]),
-                   self.dep[self.child["clause"]])  # fmt: skip
+        """A hash of each token's voice, and of the labels of its subject and complements."""
+        slots = ("subject", "object", "attribute", "clause")
+        return reduce(mix, (self.dep[self.child[slot]] for slot in slots), self.voice.astype("u8"))
 
     def beside(self, tokens: np.ndarray, offset: int) -> np.ndarray:
         """The tokens at an offset from these, within their sentences."""

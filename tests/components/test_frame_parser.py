@@ -1,0 +1,120 @@
+import pickle
+
+import pytest
+import spacy
+from spacy.training import Example
+
+from spacy_scripts.errors import ScriptsError
+from spacy_scripts.frames.loglinear import LogLinearParser, train
+from spacy_scripts.frames.views import Frame
+
+BELLA = "Bella called Aunt Minnie to make a request."
+TEXTS = [BELLA, "", " \n", "?!", "I called her up.\n\nWe ate  the\n cake 😀 and paid the bill."]
+
+
+def loglinear(**config):
+    return ("frame_parser", {"method": "loglinear", **config})
+
+
+def shown(doc):
+    return [str(frame) for frame in doc._.frames]
+
+
+@pytest.fixture(scope="module")
+def nlp(pipeline):
+    return pipeline(loglinear())
+
+
+def test_the_example_of_the_slides(nlp):
+    frames = {frame.name: frame for frame in nlp(BELLA)._.frames}
+    contacting = frames["Contacting"]
+    assert (contacting.target.text, frames["Request"].target.text) == ("called", "request")
+    assert contacting.roles["Communicator"].text == "Bella"
+    assert contacting.roles["Addressee"].text == "Aunt Minnie"
+    assert 0 < contacting.probability < 1
+
+
+def test_a_separated_unit(nlp):
+    [frame] = nlp("I called her up.")._.frames
+    assert str(frame) == "Contacting(Communicator=I, Addressee=her)"
+    assert [token.text for token in frame.tokens] == ["called", "up"]
+
+
+def test_a_verb_that_framenet_lacks(nlp):
+    doc = nlp("She guttled the soup.")
+    assert not nlp.get_pipe("frame_parser").parser.lexicon.frames_for(doc[:], (1,))
+    assert shown(doc)[0] == "Ingestion(Ingestor=She, Ingestibles=the soup)"
+
+
+def test_a_batch_gives_what_single_texts_give(nlp):
+    alone = [shown(nlp(text)) for text in TEXTS]
+    assert [bool(frames) for frames in alone] == [True, False, False, False, True]
+    assert [shown(doc) for doc in nlp.pipe(TEXTS)] == alone
+    assert [shown(doc) for doc in nlp.pipe(TEXTS, n_process=2, batch_size=2)] == alone
+
+
+def test_a_very_long_sentence_is_read_to_its_end(nlp):
+    doc = nlp("We bought " + ", ".join(["red apples"] * 150))
+    assert doc._.frames[-1].target.end == len(doc)
+
+
+def test_the_component_pickles(nlp, md):
+    copy = pickle.loads(pickle.dumps(nlp.get_pipe("frame_parser")))
+    assert shown(copy(md(BELLA))) == shown(nlp(BELLA))
+
+
+def test_evaluate(nlp):
+    gold = nlp.make_doc("I called her up.")
+    roles = {"Communicator": gold[0:1], "Medium": gold[2:3]}
+    gold._.frames = [Frame("Contacting", gold[1:4], roles, tokens=(gold[1], gold[3]))]
+    scores = nlp.evaluate([Example(nlp.make_doc(gold.text), gold)])
+    assert (scores["frames_f"], scores["frame_structures_p"]) == (1, pytest.approx(2 / 3))
+    assert nlp.evaluate([Example.from_dict(nlp.make_doc(BELLA), {})])["frames_f"] is None
+
+
+def test_bad_settings_and_input(nlp, pipeline, tmp_path):
+    with pytest.raises(ScriptsError, match="Did you mean 'loglinear'"):
+        pipeline(("frame_parser", {"method": "log-linear"}))
+    with pytest.raises(ScriptsError, match="dependency parse"):
+        nlp(BELLA, disable=["parser"])
+    path = tmp_path / "frames.npz"
+    with pytest.raises(ScriptsError, match="Cannot read"):
+        pipeline(loglinear(weights=str(path)))(BELLA)
+    path.write_text("Not weights")
+    with pytest.raises(ScriptsError, match="damaged"):
+        pipeline(loglinear(weights=str(path)))(BELLA)
+
+
+@pytest.fixture(scope="module")
+def own_docs(md):
+    docs = list(md.pipe(["Anna deployed the server.", "We deployed a patch.", "He tested my app."]))
+    for doc, name in zip(docs, ["Release", "Release", "Check"], strict=True):
+        doc._.frames = [Frame(name, doc[1:2], {"Engineer": doc[0:1], "Software": doc[2:4]})]
+    return docs
+
+
+def test_own_frames_are_saved_with_the_pipeline(own_docs, tmp_path):
+    weights = tmp_path / "own.npz"
+    train(own_docs).to_disk(weights)
+    nlp = spacy.load("en_core_web_sm", exclude=["ner"])
+    nlp.add_pipe("frame_parser", config={"method": "loglinear", "weights": str(weights)})
+    nlp.to_disk(tmp_path / "pipeline")
+    weights.unlink()
+    doc = spacy.load(tmp_path / "pipeline")("The team deployed a new website. I ate.")
+    assert shown(doc) == ["Release(Engineer=The team, Software=a new website)"]
+
+
+def test_own_frames_can_join_framenets(own_docs, md):
+    component = spacy.blank("en").add_pipe("frame_parser", config=loglinear()[1])
+    component.from_bytes(train(own_docs, base=LogLinearParser.shipped()).to_bytes())
+    doc = component(md("They tested the database. I ate."))
+    assert shown(doc) == ["Check(Engineer=They, Software=the database)", "Ingestion(Ingestor=I)"]
+
+
+def test_training_needs_gold_frames(md):
+    doc = md(BELLA)
+    with pytest.raises(ScriptsError, match="Doc 0 has no gold frames"):
+        train([doc])
+    doc._.frames = []
+    with pytest.raises(ScriptsError, match="no frames to learn from"):
+        train([doc])
