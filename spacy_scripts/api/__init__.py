@@ -10,9 +10,9 @@ from ..jobs.job import SkippedStory as SkippedStory
 if TYPE_CHECKING:
     from .extraction import extract as extract
     from .modelling import evaluate as evaluate
-    from .modelling import predict as predict
     from .modelling import scores_table as scores_table
     from .modelling import train as train
+    from .prediction import predict as predict
     from .reporting import report as report
     from .scripting import check as check
     from .scripting import induce as induce
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 _MODULES = {
     "extraction": ("extract",),
-    "modelling": ("train", "evaluate", "predict", "scores_table"),
+    "modelling": ("train", "evaluate", "scores_table"),
+    "prediction": ("predict",),
     "reporting": ("report",),
     "scripting": ("induce", "senses", "check"),
 }

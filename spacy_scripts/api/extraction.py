@@ -53,7 +53,7 @@ def extract(
     format = "jsonl" if name is None else output_format(name)
     frames, surprisal = frames or rows == "frames", surprisal or bool(model)
     options = {"events": rows == "events" or surprisal, "frames": frames, "surprisal": surprisal}
-    plan = Plan.of(stories, job, name, script=script, model=model, **options)
+    plan = Plan.of(stories, job, name, script=script, model=model, many=False, **options)
     if format == "docbin" and plan.survey.characters > _ONE_DOCBIN:
         raise ScriptsError(
             f"One DocBin takes up to {_ONE_DOCBIN:,} characters. End the output's name with / to "

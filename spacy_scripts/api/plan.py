@@ -1,5 +1,6 @@
 """What the commands that read a corpus share: checking their arguments, and running the job."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -45,15 +46,25 @@ class Plan:
         script: Location | None = None,
         model: Location | None = None,
         events: bool = True,
+        many: bool = True,
         **options: Any,
     ) -> "Plan":
-        """Find every mistake that can be found before the long work. `events` says we need some."""
+        """Find every mistake that can be found before the long work.
+
+        `events` says that the command needs events, and `many` that it needs many stories.
+        """
         job = job or Job()
         corpus = stories if isinstance(stories, Corpus) else Corpus(stories)
         wanted = [output for output in outputs if output is not None]
         for output in wanted:
             check_output(output, corpus, script, model, job.pipeline)
         survey = corpus.survey()
+        if many and survey.records == 1:
+            warnings.warn(
+                "The input is one story. If it is a text file of many, give --split paragraphs or "
+                "--split lines.",
+                stacklevel=3,
+            )
         annotator = annotator_for(job, script, model, parsed=survey.parsed, **options)
         if events and not (survey.labelled and annotator.pipeline is None):
             require_events(annotator)

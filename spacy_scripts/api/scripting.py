@@ -35,5 +35,5 @@ def induce(
 def check(script: Location, stories: Stories, *, job: Job | None = None) -> Coverage:
     """What each of the script's labels catches, and the frequent nouns that none does."""
     loaded, job = load_script(script), job or Job()
-    with Plan.of(stories, job, events=False).docs() as docs:
+    with Plan.of(stories, job, events=False, many=False).docs() as docs:
         return induction.check(loaded, docs, job.labeller)

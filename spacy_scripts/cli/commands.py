@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option
 
 from .. import __version__, api
 from ..corpus.reader import Corpus
+from ..corpus.sources import Source
 from ..jobs.job import Job
 from ..prediction.methods import DEFAULT, METHODS
 from .shell import Labeller, Pipeline, app, command, count, say
@@ -48,7 +49,7 @@ def _options(
 def induce(
     *,
     corpus: Corpus,
-    output: Annotated[Path | None, _output("The script file to write. Default: stdout.")] = None,
+    output: Annotated[str, _output("The script file to write. Default: stdout.")] = "-",
     participants: Annotated[
         str | None, Option(metavar="A,B,C", help="Take these participants, and find their senses.")
     ] = None,
@@ -59,10 +60,11 @@ def induce(
 ) -> None:
     """Propose a script from 15 or more raw stories, as a file for you to edit."""
     names = participants.split(",") if participants else ()
-    proposal = api.induce(corpus, output, participants=names, name=name, job=job)
+    path = None if output == "-" else output
+    proposal = api.induce(corpus, path, participants=names, name=name, job=job)
     for warning in proposal.warnings:
         say(f"Warning: {warning}")
-    if output:
+    if path:
         say(f"Wrote {output}, with the participants {', '.join(proposal.script.participants)}.")
     else:
         print(proposal, end="")
@@ -168,7 +170,8 @@ def predict(
     labeller: Labeller = "best",
 ) -> None:
     """List the likeliest next events, or those at a gap, with their probabilities."""
-    text = sys.stdin.read() if text == "-" else text
+    if text == "-":
+        text = "".join(Source(Path(text), text).lines())
     job = Job(pipeline, labeller)
     for found in api.predict(
         text, script=script, model=model, participant=participant, k=k, job=job

@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+import warnings
 from collections.abc import Callable
 from functools import wraps
 from typing import Annotated, Any
@@ -106,7 +107,9 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
                 given.update(
                     corpus=_corpus(**take("corpus")), job=_job_of(on_problem, **take("job"))
                 )
-            function(**given)
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda message, *_: say(f"Warning: {message}")
+                function(**given)
             sys.stdout.flush()
         except BrokenPipeError:
             raise  # The reader has had enough, as `head` does, and Typer leaves quietly.

@@ -27,11 +27,11 @@ def read_docbin(source: Source) -> Iterator[Story]:
                 "DocBins."
             )
         for number, doc in enumerate(DocBin().from_bytes(data).get_docs(Vocab()), 1):
-            given, columns = doc.user_data.get("id"), doc.user_data.get("columns")
+            given = doc.user_data.get("id", doc.user_data.get(("._.", "id", None, None)))
             yield Story(
                 given if isinstance(given, str | int) else f"{source.name}:{number}",
                 doc.text,
-                columns if isinstance(columns, dict) else {},
+                _columns(doc.user_data),
                 f"{source.place}, document {number}",
                 to_bytes(doc),
                 parsed=doc.has_annotation("DEP") and doc.has_annotation("LEMMA"),
@@ -61,6 +61,14 @@ def joined(docbins: Iterable[bytes]) -> bytes:
     for data in docbins:
         whole.merge(DocBin(store_user_data=True).from_bytes(data))
     return whole.to_bytes()
+
+
+def _columns(user_data: dict) -> dict[str, object]:
+    """Our "columns", and whatever else another program has filed under a plain name."""
+    others = {name: value for name, value in user_data.items() if name != "id"}
+    if isinstance(others.get("columns"), dict):
+        others.update(others.pop("columns"))
+    return {name: value for name, value in others.items() if isinstance(name, str)}
 
 
 def _unpacks_past(data: bytes, limit: int) -> bool:

@@ -63,6 +63,8 @@ def output_format(output: str | Path) -> str:
 def check_output(name: str | Path, corpus: Corpus, *others: str | Path | None) -> None:
     """Refuse an output that would replace an input, a device, or a folder with files in it."""
     output, folder = Path(name), _names_folder(name)
+    if str(name) == "-":
+        raise ScriptsError("This cannot go to standard output. Name a file to write.")
     if corpus.holds(output):
         raise ScriptsError(f"Writing {output} would change the input. Write somewhere else.")
     for other in map(Path, filter(None, others)):

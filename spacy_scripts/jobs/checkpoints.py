@@ -58,7 +58,7 @@ def checkpoints(
     """
     saved = Checkpoints(job_folder(output))
     saved.folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(saved.folder / "job.lock", timeout=3)
+    lock = FileLock(saved.folder / "job.lock", timeout=1)
     try:
         lock.acquire()
     except Timeout as error:

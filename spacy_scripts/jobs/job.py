@@ -1,7 +1,6 @@
 """Running a task over a whole corpus."""
 
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager, nullcontext
@@ -11,14 +10,14 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..corpus.reader import Corpus, Survey
-from ..corpus.story import Problem, Record, Story
+from ..corpus.story import Problem, Record
 from ..errors import ScriptsError
 from . import shards
-from .checkpoints import Outcome, checkpoints
+from .checkpoints import Checkpoints, Outcome, checkpoints
 from .workers import Cluster, Pool, Workers, local_cores
 
 _CHARACTERS_PER_WORKER = 60_000  # About a second's work: less does not repay a process.
-_FAILURES_OF_THE_SET_UP = 20  # So many alike, before any success, are not the stories' fault.
+_FAILURES_OF_THE_SET_UP = 50
 
 
 class SkippedStory(UserWarning):
@@ -65,14 +64,11 @@ class Job:
         kept = checkpoints(output, known, restart=self.restart) if output else nullcontext()
         cut = shards.cut(corpus.as_surveyed(survey), shards.shard_size(survey.characters))
         try:
-            with (
-                kept as saved,
-                closing(self._workers(survey)) as workers,
-                tqdm(
-                    total=survey.records, unit=" stories", disable=not self.progress, leave=False
-                ) as bar,
-            ):
-                yield self._results(shards.run(task, cut, workers, saved), bar)
+            with kept as saved, closing(self._workers(survey)) as workers:
+                outcomes = shards.run(task, cut, workers, saved)
+                off = not self.progress
+                with tqdm(outcomes, total=survey.records, unit=" stories", disable=off) as bar:
+                    yield self._results(bar, saved)
         except (CancelledError, OSError) as error:
             if output and isinstance(error, OSError) and error.strerror:
                 cause = f"Cannot write {output}: {error.strerror}."
@@ -92,25 +88,23 @@ class Job:
         return Pool(size) if size > 1 else Workers()
 
     def _results(
-        self, finished: Iterable[tuple[list[Record], list[Outcome]]], bar: tqdm
+        self, outcomes: Iterable[tuple[Record, Outcome]], saved: Checkpoints | None
     ) -> Iterator[bytes]:
-        succeeded, last = False, None
-        failures: Counter[str] = Counter()
-        for shard, outcomes in finished:
-            remaining = iter(outcomes)
-            for record in shard:
-                outcome = record.cause if isinstance(record, Problem) else next(remaining)
-                if isinstance(outcome, bytes):
-                    succeeded = True
-                    yield outcome
-                    continue
-                last = Problem(record.place, outcome, record.id)
-                self.on_problem(last)
-                if not succeeded and isinstance(record, Story):
-                    failures[outcome] += 1
-                    if failures[outcome] == _FAILURES_OF_THE_SET_UP:
-                        raise ScriptsError(f"Story after story fails in the same way. {outcome}")
-            bar.update(len(shard))
-        bar.close()
-        if not succeeded:
-            raise ScriptsError(f"Every story failed. The last was {last}")
+        """Failures wait for the first success, because until then the set-up may be at fault."""
+        held: list[Problem] | None = []
+        for record, outcome in outcomes:
+            if isinstance(outcome, bytes):
+                for problem in held or ():
+                    self.on_problem(problem)
+                held = None
+                yield outcome
+            elif held is None or isinstance(record, Problem):
+                self.on_problem(Problem(record.place, outcome, record.id))
+            else:
+                held.append(Problem(record.place, outcome, record.id))
+                if len(held) == _FAILURES_OF_THE_SET_UP:
+                    break
+        if saved:
+            saved.complete = True
+        if held:
+            raise ScriptsError(f"Every story that was tried failed. The first was {held[0]}")

@@ -42,11 +42,11 @@ def cut(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
 
 def run(
     task: Task, shards: Iterable[list[Record]], workers: Workers, saved: Checkpoints | None
-) -> Iterator[tuple[list[Record], list[Outcome]]]:
-    """Each shard with the outcomes of its stories, in order. Only a few are held at a time."""
+) -> Iterator[tuple[Record, Outcome]]:
+    """Each record with its outcome, in order. Only a few shards are held at a time."""
     waiting: deque[tuple[str, list[Record], Future | list[Outcome]]] = deque()
 
-    def finish() -> tuple[list[Record], list[Outcome]]:
+    def finish() -> Iterator[tuple[Record, Outcome]]:
         name, shard, outcomes = waiting.popleft()
         if isinstance(outcomes, Future):
             try:
@@ -57,7 +57,9 @@ def run(
                 outcomes = _retry(task, _stories(shard), workers)
             if saved:
                 saved.save(name, outcomes)
-        return shard, outcomes
+        remaining = iter(outcomes)
+        for record in shard:
+            yield record, next(remaining) if isinstance(record, Story) else record.cause
 
     for number, shard in enumerate(shards):
         # Named by its content too, so that no result is ever taken for other stories.
@@ -66,11 +68,9 @@ def run(
         started = workers.submit(task, _stories(shard)) if finished is None else finished
         waiting.append((name, shard, started))
         while waiting and (finished is not None or len(waiting) >= workers.capacity()):
-            yield finish()
+            yield from finish()
     while waiting:
-        yield finish()
-    if saved:
-        saved.complete = True
+        yield from finish()
 
 
 def _retry(task: Task, stories: Sequence[Story], workers: Workers) -> list[Outcome]:

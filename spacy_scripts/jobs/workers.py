@@ -1,13 +1,13 @@
 """Where shards run: this process, a pool of local ones, or a Dask cluster."""
 
 import multiprocessing
-import multiprocessing.connection
 import os
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import SimpleQueue
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -36,36 +36,72 @@ class Workers:
         return future
 
     def close(self) -> None:
-        """Stop all work. A local pool starts afresh at the next call."""
+        """Stop all work."""
+
+
+class WorkerDied(Exception):
+    """A local worker ended in the middle of a call."""
 
 
 class Pool(Workers):
-    """Local processes. Where they are forked, they share the pipeline that is already loaded."""
+    """Local processes. Where they are forked, they share the pipeline that is already loaded.
 
-    crash = (BrokenProcessPool,)
+    Each has a pipe of its own, which its death closes. `ProcessPoolExecutor` shares one pipe, and
+    waits for ever if a worker is killed halfway through sending a result.
+    """
+
+    crash = (WorkerDied,)
 
     def __init__(self, size: int) -> None:
-        self.size = size
-        self._pool: ProcessPoolExecutor | None = None
+        self._size = size
+        self._processes: dict[Any, multiprocessing.Process] = {}
+        self._idle: SimpleQueue = SimpleQueue()
+        self._lock = threading.Lock()
+        self._closed = False
+        for _ in range(size):
+            self._idle.put(self._start())
+        self._threads = ThreadPoolExecutor(size)
 
     def capacity(self) -> int:
-        return 3 * self.size
+        return 3 * self._size
 
     def submit(self, function: Callable[..., Any], *args: Any) -> Future:
-        if self._pool is not None:
-            try:
-                return self._pool.submit(function, *args)
-            except BrokenProcessPool:
-                self.close()
-        self._stop, self._stopper = multiprocessing.Pipe(duplex=False)
-        self._pool = ProcessPoolExecutor(self.size, initializer=_serve, initargs=(self._stop,))
-        return self._pool.submit(function, *args)
+        return self._threads.submit(self._call, function, args)
 
     def close(self) -> None:
-        if self._pool is not None:
-            self._stopper.send(None)
-            self._pool.shutdown(cancel_futures=True)
-            self._pool = None
+        with self._lock:
+            self._closed = True
+        for process in list(self._processes.values()):
+            process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for pipe, process in self._processes.items():
+            process.join()
+            pipe.close()
+
+    def _start(self) -> Any:
+        pipe, far_end = multiprocessing.Pipe()
+        process = multiprocessing.Process(target=_serve, args=(far_end,), daemon=True)
+        process.start()
+        self._processes[pipe] = process
+        far_end.close()
+        return pipe
+
+    def _call(self, function: Callable[..., Any], args: tuple) -> Any:
+        pipe = self._idle.get()
+        try:
+            pipe.send((function, args))
+            result, error = pipe.recv()
+        except (EOFError, OSError) as ended:
+            with self._lock:
+                if not self._closed:
+                    dead, pipe = pipe, self._start()
+                    self._processes.pop(dead).kill()
+            raise WorkerDied from ended
+        finally:
+            self._idle.put(pipe)
+        if error:
+            raise error
+        return result
 
 
 class Cluster(Workers):
@@ -99,14 +135,22 @@ class Cluster(Workers):
         self._client.close()
 
 
-def _serve(stop: Any) -> None:
-    """Make a worker end with its job, even one killed outright, and leave Ctrl-C to the job."""
+def _serve(pipe: Any) -> None:
+    """Answer calls until the job ends, even if it is killed outright. Ctrl-C is the job's."""
     threadpool_limits(1)  # The other workers have the other cores.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent: Any = multiprocessing.parent_process()
 
-    def watch() -> None:
-        multiprocessing.connection.wait([parent.sentinel, stop])
+    def end_with_parent() -> None:
+        parent.join()
         os._exit(1)
 
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            function, args = pipe.recv()
+            try:
+                answer = function(*args), None
+            except Exception as error:
+                answer = None, error  # type: ignore[assignment]
+            pipe.send(answer)

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 import spacy
+from spacy.tokens import DocBin, Span
 
 from spacy_scripts import api
 from spacy_scripts.cli.commands import app
@@ -45,6 +46,16 @@ def test_evaluate(run, annotated):
     assert Path("m/a.md").read_text(encoding="utf-8") == result.stdout
 
 
+def test_evaluate_scores_the_labels_where_there_is_gold(run, md):
+    docs = list(md.pipe(["I paid the bill. I left."] * 3))
+    for doc in docs[:2]:
+        labels = {0: "customer", 3: "menu", 5: "customer"}
+        doc.spans["participants"] = [Span(doc, i, i + 1, label) for i, label in labels.items()]
+    DocBin(docs=docs).to_disk("gold.spacy")
+    result = run("evaluate gold.spacy -s restaurant --method unigram")
+    assert result.stdout.endswith("| Participants | 0.667 | 0.667 | 0.667 |\n")
+
+
 def test_predict_asks_the_model_about_each_kind_of_gap(run, chains):
     model = methods.train(chains, "ple_bigram")
     model.save("model.npz")
@@ -81,6 +92,13 @@ def test_induce_check_senses_and_report(run, annotated):
     assert "Dinners out" in Path("report.html").read_text(encoding="utf-8")
 
 
+def test_a_text_file_of_many_stories_gets_a_hint(run):
+    Path("all.txt").write_text("I paid the bill.\nWe left.\n")
+    command = "train all.txt -s restaurant --method unigram -o model.npz"
+    assert "Warning: The input is one story" in run(command).stderr
+    assert "Warning" not in run(f"{command} --split lines").stderr
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -104,6 +122,9 @@ def test_induce_check_senses_and_report(run, annotated):
         ("evaluate DOCS -o scores.txt", ".json or .md"),
         ("report DOCS -o .", "a folder"),
         ("predict 'A ___ b ___' -s bus", "2 gaps"),
+        ("predict 'We sat. ___ brought the menu.' -s restaurant", "reads as neither"),
+        ("predict 'We sat.' -s none.yml", "No predictor comes with"),
+        ("train DOCS -o -", "standard output"),
         ("predict 'We sat.'", "Give --script"),
         ("check missing.yml DOCS", "missing.yml"),
     ],

@@ -60,8 +60,9 @@ def test_bad_records_and_documents_are_reported_and_the_rest_is_written(run, mon
 
 def test_a_fault_of_every_story_is_an_error(run, annotated, monkeypatch):
     monkeypatch.setattr(rows, "_event", lambda ple, text: 1 / 0)
-    assert "fails in the same way" in run(f"extract {annotated} -o out.csv", code=1).stderr
-    assert not Path("out.csv").exists()
+    (message,) = run(f"extract {annotated} -o out.csv", code=1).stderr.splitlines()
+    assert "Every story" in message and "(id 0): ZeroDivisionError" in message
+    assert not list(Path().iterdir())
 
 
 def test_a_docbin_is_not_parsed_again_and_gives_the_same(run, annotated, monkeypatch):

@@ -174,7 +174,7 @@ def test_standard_input_can_be_read_twice(monkeypatch, data, expected):
 def some_docbin():
     docs = list(spacy.blank("en").pipe(text for _, text in STORIES))
     for doc, (id, _) in zip(docs, STORIES, strict=True):
-        doc.user_data.update(id=id, columns={"stars": 4})
+        doc.user_data.update(id=id, columns={"stars": 4}, site="web")
     return DocBin(docs=docs, store_user_data=True).to_bytes()
 
 
@@ -182,7 +182,7 @@ def test_docbin(read):
     for name, data in ("a.spacy", some_docbin()), ("a.spacy.gz", gzip.compress(some_docbin())):
         rows = read(name, data)
         assert pairs(rows) == STORIES
-        assert rows[0].columns == {"stars": 4} and not rows[0].parsed
+        assert rows[0].columns == {"site": "web", "stars": 4} and not rows[0].parsed
 
 
 @pytest.mark.parametrize(

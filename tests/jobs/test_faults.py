@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import psutil
@@ -16,6 +16,7 @@ from jobs import toy
 from spacy_scripts.corpus.reader import Corpus
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.jobs.job import Job, SkippedStory
+from spacy_scripts.jobs.workers import Pool, WorkerDied
 
 
 def until(condition):
@@ -95,12 +96,14 @@ def test_a_killed_job_leaves_no_worker_and_resumes(tmp_path, how):
 
 
 def test_two_jobs_cannot_share_an_output(tmp_path):
-    with stuck_job(tmp_path) as job:
-        with pytest.raises(ScriptsError, match="Another job"):
-            toy.run(tmp_path, restart=True)
-        (tmp_path / "go").touch()
-        assert job.wait() == 0
-    assert toy.numbers(tmp_path / "out") == toy.expected()
+    def task(stories):
+        if stories[0].id == "50":
+            with pytest.raises(ScriptsError, match="Another job"):
+                toy.run(tmp_path, restart=True)
+        return toy.task(stories)
+
+    toy.make_corpus(tmp_path)
+    assert toy.run(tmp_path, task=task, workers=1) == toy.expected()
 
 
 def test_a_full_disk_keeps_the_finished_shards(unfinished):
@@ -191,3 +194,10 @@ def scheduler(tmp_path_factory):
         env={"PYTHONPATH": str(Path(toy.__file__).parents[1])},
     ) as cluster:
         yield cluster.scheduler_address
+
+
+def test_a_worker_killed_while_it_answers_does_not_hang_the_pool():
+    with closing(Pool(2)) as pool:
+        with pytest.raises(WorkerDied):
+            pool.submit(toy.die_while_answering).result(timeout=120)
+        assert [pool.submit(abs, -n).result(timeout=120) for n in range(4)] == [0, 1, 2, 3]

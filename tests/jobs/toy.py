@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import time
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 from spacy_scripts.corpus.reader import Corpus
@@ -46,6 +47,15 @@ def task(stories):
 
 def die(stories):
     os.kill(os.getpid(), signal.SIGKILL)
+
+
+def die_while_answering():
+    def send_half(pipe, data):
+        os.write(pipe.fileno(), data[: len(data) // 2])
+        die([])
+
+    Connection._send = send_half
+    return bytes(100)
 
 
 def run(folder, fingerprint=None, task=task, **options):
