@@ -10,6 +10,7 @@ import numpy as np
 from .. import storage
 from ..chains import SLOTS, Argument, Chain, Event
 from ..errors import ScriptsError, did_you_mean
+from ..scripts import bundled_scripts, load_script
 
 KIND = "event predictor"
 SHIPPED = storage.DATA / "predictors"
@@ -184,9 +185,12 @@ class Predictor(ABC):
             scores = self.ple_scores([gap])[0]
             return [PLECandidate(*self.ples[i], p) for i, p in _best(scores, k)]
         known = self.participants
+        if participant not in known and script and script in bundled_scripts():
+            # Some never fill a slot in the training stories, and get the answer for anyone.
+            known = known | set(load_script(script).participants)
         if participant not in known:
             raise ScriptsError(
-                f"The predictor has seen no participant '{participant}'. "
+                f"The predictor knows no participant '{participant}'. "
                 f"{did_you_mean(participant, known)} It knows: {', '.join(sorted(known))}."
             )
         scores = self.pair_scores([gap])[0]

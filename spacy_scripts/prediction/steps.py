@@ -162,7 +162,8 @@ def _by_precedence(order: list[int], stories: list[list[int]]) -> list[int]:
 
 
 def _event_type(event: Event) -> str | None:
-    return event.event_type
+    # InScript files whatever fits no step under this name.
+    return None if event.event_type == "other" else event.event_type
 
 
 def _verb_step(event: Event) -> str | None:

@@ -15,7 +15,7 @@ from spacy_scripts.events import chain_of
 from spacy_scripts.prediction import methods
 from spacy_scripts.prediction.base import PLE
 from spacy_scripts.prediction.steps import Steps
-from spacy_scripts.scripts import bundled_scripts
+from spacy_scripts.scripts import bundled_scripts, load_script
 
 CONFIG = Path(event_predictor.__file__).with_suffix(".cfg")
 DINNER = "We sat down. The waiter brought us menus. I ordered the soup. We paid the bill."
@@ -92,7 +92,9 @@ def test_every_method_is_served_with_no_training(build, method):
 def test_every_bundled_script_has_its_models(script):
     assert len(Steps.shipped(script).order()) > 5
     for method in methods.METHODS:
-        assert len(methods.shipped(script, method).rank([], script=script)) == 10
+        model = methods.shipped(script, method)
+        for participant in None, *load_script(script).participants:
+            assert model.rank([], participant=participant, script=script)
 
 
 def test_each_doc_gets_its_own_scripts_model(build):
@@ -100,7 +102,7 @@ def test_each_doc_gets_its_own_scripts_model(build):
     predictor = nlp.get_pipe("event_predictor")
     bus, foreign = nlp.pipe([BUS, "The senate debated the tariff, and the markets fell."])
     assert all(bits(bus))
-    assert predictor.rank(bus._.ples, participant="driver")
+    assert predictor.rank(bus._.ples, participant="bus_staff")
     assert predictor.missing_steps(foreign) == predictor.surprising(foreign) == []
     assert predictor.rank([], [], script="cake") != predictor.rank([], [], script="bus")
     with pytest.raises(ScriptsError, match="script=NAME"):

@@ -18,7 +18,7 @@ def changed(chain, change):
 
 
 def typed(chain):
-    types = {"eat": "dine", "devour": "dine", "pay": "settle"}
+    types = {"eat": "dine", "devour": "dine", "pay": "settle", "order": "other"}
     return changed(chain, lambda event: {"event_type": types.get(event.verb)})
 
 
