@@ -62,7 +62,9 @@ def measure(*arguments: object) -> Cost:
     command = [sys.executable, "-c", LAUNCHER, sys.executable, *map(str, arguments)]
     start = time.perf_counter()
     printed = subprocess.check_output(command)
-    return Cost(time.perf_counter() - start, *map(float, printed.split()))
+    cost = Cost(time.perf_counter() - start, *map(float, printed.split()))
+    print(*arguments[2:], cost, file=sys.stderr)
+    return cost
 
 
 def command(line: str) -> Cost:
@@ -101,29 +103,35 @@ def extraction(words: int) -> dict[str, Cost]:
     return costs | {"plain stack": measure("-c", PLAIN_STACK, inputs["large"])}
 
 
-def workflow(stories: int) -> dict[str, Cost]:
+def workflow(stories: int, *, parse_once: bool) -> dict[str, Cost]:
     """The commands on raw restaurant stories, repeated as needed, with their induced script."""
     texts = cycle(row["text"] for row in srsly.read_jsonl(RESTAURANT))
     path = write("stories.jsonl", islice(texts, stories))
-    lines = [
+    lines = []
+    if parse_once:
+        lines.append(f"extract {path} -s restaurant -o stories.spacy")
+        path = "stories.spacy"
+    lines += [
         f"induce {path} -o mine.yml",
         f"check mine.yml {path}",
         f"train {path} -s mine.yml -o model.npz",
         f"evaluate {path} -s mine.yml",
         f"report {path} -s mine.yml -o report.html",
-        "predict We.___ -s mine.yml -m model.npz",
-        "senses bill",
     ]
+    if not parse_once:
+        lines += ["predict Hello. -s mine.yml -m model.npz", "senses bill"]
     return {line.split()[0]: command(line) for line in lines}
 
 
 def main(
-    words: int = 30_000, stories: int = 100, output: Path = Path("metrics/commands.json")
+    words: int = 20_000, stories: int = 100, output: Path = Path("metrics/commands.json")
 ) -> None:
     output = output.resolve()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        extract, few, many = extraction(words), workflow(stories), workflow(10 * stories)
+        few = workflow(stories, parse_once=False)
+        extract = extraction(words)
+        many = workflow(10 * stories, parse_once=True)
     small, large, plain = extract["small"], extract["large"], extract["plain stack"]
     per_million = (large.processor - small.processor) / (9 * words) * 1e6
     costs = {
@@ -133,7 +141,7 @@ def main(
         f"plain stack, {10 * words:,} words": plain,
         f"extract, one story of {5 * words:,} words": extract["one story"],
         **{f"{name}, {stories:,} stories": cost for name, cost in few.items()},
-        **{f"{name}, {10 * stories:,} stories": cost for name, cost in many.items()},
+        **{f"{name}, {10 * stories:,} stories, DocBin": cost for name, cost in many.items()},
     }
     figures = {
         "Cores": local_cores(),
