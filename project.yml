@@ -70,10 +70,18 @@ commands:
     outputs: [metrics/inscript-cloze/cloze.json, metrics/inscript-cloze/cloze.md]
 
   - name: labeller-evaluate
-    help: Score participants and event types on InScript's test stories
+    help: Score participants, event types and script detection on InScript's test stories
     script:
       - python -m spacy_scripts.experiments.labeller_evaluate "${vars.inscript}"
     deps: [spacy_scripts]
+    outputs: [metrics/labeller.json]
+
+  - name: induction-evaluate
+    help: Induce each script from InScript's raw training stories, and score it on the test stories
+    script:
+      - python -m spacy_scripts.experiments.induction "${vars.inscript}"
+    deps: [spacy_scripts]
+    outputs: [metrics/induction]
 
   - name: coreferee-train
     help: Train weights for coreferee on InScript's training stories, and install them
@@ -99,11 +107,19 @@ commands:
     deps: [spacy_scripts/wordnet/compiler.py]
     outputs: [spacy_scripts/data/wordnet]
 
+  - name: labeller-vectors
+    help: Shrink en_core_web_lg's word vectors into the labeller's own
+    script:
+      - python -m spacy_scripts.fetch en_core_web_lg
+      - python -m spacy_scripts.experiments.labeller_vectors
+    deps: [spacy_scripts/experiments/labeller_vectors.py]
+    outputs: [spacy_scripts/data/labeller/vectors.npz]
+
   - name: labeller-train
     help: Train the resolver and the labeller on InScript
     script:
       - python -m spacy_scripts.experiments.labeller_train "${vars.inscript}"
-    deps: [spacy_scripts/clusters, spacy_scripts/participants, spacy_scripts/data/scripts]
+    deps: [assets, spacy_scripts/clusters, spacy_scripts/participants, spacy_scripts/data/scripts]
     outputs: [spacy_scripts/data/resolver.npz, spacy_scripts/data/labeller]
 
   - name: counts-train
@@ -112,6 +128,13 @@ commands:
       - python -m spacy_scripts.experiments.cloze_models "${vars.inscript}"
     deps: [assets/restaurant.jsonl, spacy_scripts]
     outputs: [spacy_scripts/data/predictors]
+
+  - name: predictor-train
+    help: Train the neural predictor of the bundled scripts
+    script:
+      - python -m spacy_scripts.experiments.predictor_train "${vars.inscript}"
+    deps: [assets/restaurant.jsonl, spacy_scripts]
+    outputs: [spacy_scripts/data/predictors/bundled.neural.npz]
 
   # Frames
 
@@ -149,6 +172,20 @@ commands:
     deps: [corpus/framenet/test.spacy, spacy_scripts]
     outputs: [metrics/frames-loglinear-test.json]
 
+  - name: loglinear-baselines
+    help: Score the slides' two earlier systems beside the log-linear frame parser
+    script:
+      - python -m spacy_scripts.experiments.frames_baselines
+    deps: [corpus/framenet/test.spacy, spacy_scripts]
+    outputs: [metrics/frames-baselines-test.json]
+
+  - name: loglinear-ablations
+    help: Measure what each kind of feature and the exemplars add, on the development documents
+    script:
+      - python -m spacy_scripts.experiments.frames_ablations
+    deps: [corpus/framenet/train.spacy, spacy_scripts]
+    outputs: [metrics/frames-ablations.json]
+
   - name: encoder-train
     help: Train the encoder frame parser, and tune it on the development documents (extra `train`)
     script:
@@ -166,6 +203,14 @@ commands:
     outputs: [metrics/frames-best-test.json]
 
   # Speed. A timing is never skipped.
+
+  - name: benchmark-commands
+    help: Time each command beside the plain stack (needs spacy-wordnet and coreferee's weights)
+    script:
+      - python -m spacy_scripts.fetch wordnet brown gutenberg webtext
+      - python -m benchmarks.commands
+    outputs: [metrics/commands.json, metrics/commands.md]
+    no_skip: true
 
   - name: benchmark-folds
     help: Time leave-one-out by subtracting counts, beside retraining for each fold
