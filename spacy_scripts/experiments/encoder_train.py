@@ -1,7 +1,7 @@
 """Train the encoder frame parser on FrameNet: `python -m ...encoder_train`. A rerun resumes."""
 
 import logging
-import random
+from itertools import cycle
 from pathlib import Path
 
 import spacy
@@ -12,19 +12,18 @@ from ..corpus import framenet
 from ..frames.encoder.training import Trainer
 from .encoder_exemplars import NAMES
 
-EPOCHS, EXEMPLAR_EPOCHS, ROUNDS = 12, 2, 50
+EPOCHS = 12
 
 
-def main(folder: Path = Path("training/encoder")) -> None:
+def main(folder: Path = Path("training/encoder"), minutes: float = 160) -> None:
     """Write the checkpoint and the int8 parser, with untuned settings, to `folder`."""
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("spacy_scripts").setLevel(logging.INFO)
     torch.set_flush_denormal(True)
-    vocab, rng = spacy.blank("en").vocab, random.Random(0)
-    chosen = [one for name in NAMES for one in framenet.load(name, vocab)]
-    exemplars = [one for _ in range(EXEMPLAR_EPOCHS) for one in rng.sample(chosen, len(chosen))]
+    vocab = spacy.blank("en").vocab
+    exemplars = (one for name in cycle(NAMES) for one in framenet.load(name, vocab))
     trainer = Trainer(framenet.load_lexicon(), list(framenet.load("train", vocab)))
-    trainer.train(EPOCHS, exemplars, ROUNDS, folder / "checkpoint.pt")
+    trainer.train(EPOCHS, exemplars, minutes=minutes, checkpoint=folder / "checkpoint.pt")
     trainer.parser().to_disk(folder / "untuned.npz")
 
 

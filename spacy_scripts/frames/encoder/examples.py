@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from ...errors import ScriptsError
 from ..types import Annotated, Annotation, Target
 from .inputs import (
     WINDOW,
@@ -75,6 +76,11 @@ class Teacher:
     def from_exemplar(self, annotated: Annotated, rng: random.Random) -> Example:
         """The example of a sentence that illustrates a unit and leaves other targets unmarked."""
         sentence, frames = annotated
+        if not frames or not all(map(self._knows, frames)):
+            raise ScriptsError(
+                f"The exemplar '{sentence.text}' has no frame, or a frame or role that the lexicon "
+                "lacks. Leave it out, or train with `lexicon.including(exemplars)`."
+            )
         marked = [i for one in frames for i in one.target]
         marked += [i for one in frames for role in one.roles for i in (role.start, role.end - 1)]
         start = max(min(marked) - rng.randint(1, MARGIN), 0)
@@ -82,6 +88,10 @@ class Teacher:
         window = self.reader.window(sentence, list(range(start, end)), exemplar=True)
         gold = [self._gold(annotated, one, window, counted=False) for one in frames]
         return Example(window, [one for one in gold if one.target])
+
+    def _knows(self, found: Annotation) -> bool:
+        roles = self.lexicon.roles.get(found.frame)
+        return roles is not None and all(role.name in roles for role in found.roles)
 
     def _gold(self, annotated: Annotated, found: Annotation, window: Window, counted: bool) -> Gold:
         priors = self.priors.of_frames(annotated.sentence, found.target, found, counted)

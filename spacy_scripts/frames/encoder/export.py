@@ -12,6 +12,7 @@ import onnx
 import torch
 from onnx import helper, numpy_helper
 from onnxruntime.quantization import quantize_dynamic
+from onnxruntime.quantization.quant_utils import add_pre_process_metadata
 from torch import Tensor, nn
 
 from .examples import Example, Teacher, tensors
@@ -87,6 +88,7 @@ def _trace(module: nn.Module, inputs: dict[str, Tensor], **free: int) -> onnx.Mo
 
 def _quantise_by_run(model: onnx.ModelProto) -> onnx.ModelProto:
     """ONNX Runtime's own dynamic quantisation, which suits a graph that runs on one sentence."""
+    add_pre_process_metadata(model)  # The graph needs none, and this stops the advice to do it.
     with TemporaryDirectory() as folder:
         path = Path(folder) / "model.onnx"
         quantize_dynamic(model, path, ["MatMul", "LSTM"], per_channel=True, reduce_range=True)

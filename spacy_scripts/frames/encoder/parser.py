@@ -48,12 +48,12 @@ def threads() -> int:
 
 
 class Settings(NamedTuple):
-    """The least probability of a target and of a role, and how scores and priors are weighed."""
+    """The least probabilities, the weight of a frame's prior, and a calibration of frames."""
 
-    target_threshold: float = 0.5
-    role_threshold: float = 0.5
-    frame_temperature: float = 1.0
+    target_threshold: float = 0.4
+    role_threshold: float = 0.4
     prior_weight: float = 1.0
+    temperature: float = 1.0
 
 
 @dataclass
@@ -230,12 +230,12 @@ class _Reading:
     def _frame(self, sentence: Span, target: Target, scores: np.ndarray) -> Annotation:
         """The best of the frames that the lexicon allows, or of all if it lacks the target."""
         parser = self.parser
-        names, scores = parser.lexicon.frames, scores / parser.settings.frame_temperature
+        names = parser.lexicon.frames
         if priors := parser.priors.of_frames(sentence, target):
             names = list(priors)
             scores = scores[[parser.frame_ids[name] for name in names]]
             scores = scores + parser.settings.prior_weight * np.array(list(priors.values()))
-        probability = float(1 / np.exp(scores - scores.max()).sum())
+        probability = float(1 / np.exp((scores - scores.max()) / parser.settings.temperature).sum())
         return Annotation(target, names[scores.argmax()], (), probability)
 
     def _role_inputs(self, share: _Share, frames: Sequence[str]) -> Arrays:

@@ -1,31 +1,43 @@
 """Fine-tuning, in rounds that can be resumed."""
 
 import logging
+import math
 import random
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
+from pickle import UnpicklingError
 
 import numpy as np
-import torch
 from tokenizers import Tokenizer
-from transformers import AutoTokenizer, BertModel
 
 from ...errors import ScriptsError
 from ...storage import atomic
 from ..lexicon import Lexicon, words_of
 from ..types import Annotated
-from .examples import Example, Teacher
-from .export import export
 from .inputs import Reader
-from .network import Network
 from .parser import EncoderParser
 from .priors import Priors
 from .syntax import LABELS
 
+try:
+    import torch
+    from transformers import AutoTokenizer, BertModel
+
+    from .examples import Example, Teacher
+    from .export import export
+    from .network import Network
+except ModuleNotFoundError as error:
+    raise ScriptsError(
+        f"Training the encoder needs {error.name}. Run `pip install 'spacy-scripts[train]'`."
+    ) from error
+
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 BATCH_PIECES = 512
+ROUND = 512
+EXEMPLARS_A_SENTENCE = 7
 RATES = {"encoder": 2e-4, "heads": 1.2e-3, "tables": 3e-3}
 WARM_UP = 0.025
 
@@ -61,45 +73,55 @@ class Trainer:
         pieces = [tokenizer.encode(words, add_special_tokens=False).ids for words in meanings]
         self.network = Network(bert, lexicon, pieces)
         self.optimizer = _optimizer(self.network)
-        self.rounds_done = 0
+        self.done = {"text": 0.0, "exemplars": 0.0, "seconds": 0.0}
 
     def train(
         self,
         epochs: int,
-        exemplars: Sequence[Annotated] = (),
-        rounds: int = 1,
+        exemplars: Iterable[Annotated] = (),
+        *,
+        minutes: float = math.inf,
         checkpoint: Path | None = None,
     ) -> None:
-        """Read the text `epochs` times and the exemplars once, with more of the text as it goes.
+        """Read the text `epochs` times, with a share of exemplars that falls to nothing.
 
-        The `checkpoint` is written after each round, and training goes on from it if it exists.
+        If that would take more than `minutes`, the schedule is squeezed to end on time. The
+        `checkpoint` is written after each round, and training goes on from it if it exists.
         """
+        if epochs < 1 or minutes <= 0:
+            raise ScriptsError("Nothing would be learnt. Give `epochs` and `minutes` above 0.")
         if checkpoint and checkpoint.exists():
             self.restore(checkpoint)
-        rng = random.Random(0)
+        rng, done = random.Random(0), self.done
         text = [one for _ in range(epochs) for one in rng.sample(self.text, len(self.text))]
-        progress = np.linspace(0, 1, rounds + 1)
-        text_ends = (len(text) * (progress + progress**3) / 2).astype(int)
-        exemplar_ends = (len(exemplars) * (1.25 * progress - progress**5 / 4)).astype(int)
-        for number in range(self.rounds_done, rounds):
-            started, rng = time.process_time(), random.Random(number)
-            torch.manual_seed(number)
-            cut = [
-                self.teacher.from_exemplar(exemplars[i], rng)
-                for i in range(*exemplar_ends[number : number + 2])
-            ]
-            batches = [*_batches(text[slice(*text_ends[number : number + 2])]), *_batches(cut)]
+        unread = islice(exemplars, int(done["exemplars"]), None)
+        started = time.monotonic() - done["seconds"]
+
+        def progress(read: float) -> float:
+            return min(max(read / len(text), (time.monotonic() - started) / 60 / minutes), 1)
+
+        while progress(start := int(done["text"])) < 1:
+            rng = random.Random(start)
+            torch.manual_seed(start)
+            some = text[start : start + ROUND]
+            share = round(len(some) * EXEMPLARS_A_SENTENCE * (1 - progress(start) ** 2))
+            cut = [self.teacher.from_exemplar(one, rng) for one in islice(unread, share)]
+            batches = [*_batches(some), *_batches(cut)]
             rng.shuffle(batches)
             totals: dict[str, list[float]] = {}
-            for step, batch in enumerate(batches):
-                for name, loss in self._step(batch, (number + (step + 1) / len(batches)) / rounds):
+            for step, batch in enumerate(batches, 1):
+                for name, loss in self._step(
+                    batch, progress(start + len(some) * step / len(batches))
+                ):
                     totals.setdefault(name, []).append(loss)
-            self.rounds_done = number + 1
+            done["text"] += len(some)
+            done["exemplars"] += len(cut)
+            done["seconds"] = time.monotonic() - started
             if checkpoint:
                 self._save(checkpoint)
             logger.info(
-                "Round %d of %d, %d steps, %.0f s: %s", number + 1, rounds, len(batches),
-                time.process_time() - started,
+                "%.0f%%, %d sentences and %d exemplars read: %s",
+                100 * progress(done["text"]), done["text"], done["exemplars"],
                 ", ".join(f"{name} {np.mean(totals[name]):.3f}" for name in sorted(totals)),
             )  # fmt: skip
 
@@ -111,15 +133,21 @@ class Trainer:
 
     def restore(self, checkpoint: Path) -> None:
         """Take up the state that `train` wrote."""
-        state = torch.load(checkpoint, weights_only=True)
-        self.network.load_state_dict(state["network"])
+        try:
+            state = torch.load(checkpoint, weights_only=True)
+            self.network.load_state_dict(state["network"])
+        except (RuntimeError, UnpicklingError, EOFError, LookupError) as error:
+            raise ScriptsError(
+                f"{checkpoint} is damaged, or is the checkpoint of other frames or another "
+                "encoder. Delete it to start afresh."
+            ) from error
         self.optimizer.load_state_dict(state["optimizer"])
-        self.rounds_done = state["rounds"]
+        self.done = state["done"]
 
     def _save(self, checkpoint: Path) -> None:
         state = {"network": self.network.state_dict(), "optimizer": self.optimizer.state_dict()}
         with atomic(checkpoint) as draft, draft.open("wb") as file:
-            torch.save({**state, "rounds": self.rounds_done}, file)
+            torch.save({**state, "done": self.done}, file)
 
     def _step(self, batch: Sequence[Example], progress: float) -> list[tuple[str, float]]:
         # The text is read many times and needs dropout. An exemplar is read once or twice.
