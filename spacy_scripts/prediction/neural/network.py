@@ -1,0 +1,125 @@
+"""One network: from the context of a gap to a score for each predicate and each cast.
+
+A clause is the sum of its features' vectors. The views of the clauses pass through one hidden
+layer, whose summary is compared with each outcome. Outcomes are sums of the same vectors.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .contexts import CUES, VIEWS, Contexts
+
+WIDTH, HIDDEN = 64, 128
+DROPOUT = {"features": 0.25, "clauses": 0.2, "read": 0.25, "hidden": 0.5}
+
+Weights = dict[str, np.ndarray]
+Gradients = dict[tuple[str, str], tuple[np.ndarray | slice, np.ndarray]]
+"""For each matrix of weights and use of it, the rows that a batch touched and their gradient."""
+
+
+class Choices(NamedTuple):
+    """One script's questions and outcomes, as the networks know them."""
+
+    asking: csr_array
+    outcomes: csr_array
+    verb_of_row: np.ndarray
+
+
+def initial_weights(words: int, askings: int, rng: np.random.Generator) -> Weights:
+    """A network that scores all outcomes about alike, and so starts out as the counts."""
+    reads = VIEWS * WIDTH + CUES
+    shapes = {
+        "words": (words, WIDTH, 0.05),
+        "asking": (askings, HIDDEN, 0.1),
+        "hidden": (reads, HIDDEN, reads**-0.5),
+        "summary": (HIDDEN, VIEWS + WIDTH, 0.5 * HIDDEN**-0.5),
+    }
+    return {
+        name: rng.standard_normal((rows, columns), np.float32) * scale
+        for name, (rows, columns, scale) in shapes.items()
+    }
+
+
+class Network:
+    """A set of weights, as it serves one script."""
+
+    def __init__(self, weights: Weights, choices: Choices) -> None:
+        self.weights, self.choices = weights, choices
+        self._asking = choices.asking @ weights["asking"]
+        self._outcomes = choices.outcomes @ weights["words"]
+
+    def forward(
+        self, contexts: Contexts, rng: np.random.Generator | None = None
+    ) -> tuple[np.ndarray, Callable[[np.ndarray], Gradients]]:
+        """The scores, and a function from their gradient to the weights'. `rng` is for dropout."""
+        weights, choices = self.weights, self.choices
+        gaps, views, features = len(contexts.asked), contexts.views, contexts.features
+        if rng:
+            features = features.copy()
+            features.data *= _dropout(rng, features.data.shape, "features")
+        clause_mask = _dropout(rng, (len(contexts.verbs), 1), "clauses")
+        clauses = (features @ weights["words"]) * clause_mask
+        read = np.hstack([(views @ clauses).reshape(gaps, VIEWS * WIDTH), contexts.cues])
+        read_mask = _dropout(rng, read.shape, "read")
+        read *= read_mask
+        hidden = read @ weights["hidden"] + self._asking[contexts.asked]
+        hidden_mask = (hidden > 0) * _dropout(rng, hidden.shape, "hidden")
+        hidden *= hidden_mask
+        summary = hidden @ weights["summary"]
+        gates, meaning = summary[:, :VIEWS], summary[:, VIEWS:]
+        scores = meaning @ self._outcomes.T
+
+        # Each view has a gate, which raises or lowers the very verbs that the view holds.
+        rows, verbs = len(choices.verb_of_row), choices.verb_of_row[-1] + 1
+        view = np.repeat(np.arange(gaps * VIEWS), np.diff(views.indptr))
+        echo = view // VIEWS * verbs + contexts.verbs[views.indices]
+        echoes = np.bincount(echo, views.data * gates.ravel()[view], gaps * verbs)
+        scores[:, :rows] += echoes.astype(scores.dtype).reshape(gaps, verbs)[:, choices.verb_of_row]
+
+        def backward(d_scores: np.ndarray) -> Gradients:
+            starts = np.searchsorted(choices.verb_of_row, np.arange(verbs))
+            d_echoes = np.add.reduceat(d_scores[:, :rows], starts, axis=1)
+            d_gates = np.bincount(view, views.data * d_echoes.ravel()[echo], gaps * VIEWS)
+            d_meaning = d_scores @ self._outcomes
+            d_summary = np.hstack([d_gates.reshape(gaps, -1), d_meaning], dtype=scores.dtype)
+            d_hidden = (d_summary @ weights["summary"].T) * hidden_mask
+            d_read = ((d_hidden @ weights["hidden"].T) * read_mask)[:, :-CUES]
+            d_clauses = (views.T @ d_read.reshape(-1, WIDTH)) * clause_mask
+            return {
+                ("words", "read"): _of_rows(features, d_clauses),
+                ("words", "predicted"): _of_rows(choices.outcomes, d_scores.T @ meaning),
+                ("asking", "read"): _of_rows(choices.asking[contexts.asked], d_hidden),
+                ("hidden", "read"): (slice(None), read.T @ d_hidden),
+                ("summary", "read"): (slice(None), hidden.T @ d_summary),
+            }
+
+        return scores, backward
+
+
+def odds(scores: np.ndarray, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """The factors by which a context multiplies each row, and each column, of the counts."""
+    # The floor keeps their products above the least positive float32.
+    of_rows, of_columns = (
+        np.exp(np.maximum(part - part.max(axis=1, keepdims=True), -25))
+        for part in (scores[:, :rows], scores[:, rows:])
+    )
+    return of_rows, of_columns
+
+
+def _dropout(rng: np.random.Generator | None, shape: tuple[int, ...], layer: str) -> np.ndarray:
+    if rng is None:
+        return np.ones(1, np.float32)
+    size, rate = int(np.prod(shape)), DROPOUT[layer]
+    noise = rng.bit_generator.random_raw(size // 8 + 1).view(np.uint8)[:size].reshape(shape)
+    mask: np.ndarray = (noise >= int(256 * rate)) * np.float32(1 / (1 - rate))
+    return mask
+
+
+def _of_rows(matrix: csr_array, gradient: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of W that `matrix @ W` read, and their gradient."""
+    rows, columns = np.unique(matrix.indices, return_inverse=True)
+    compact = csr_array((matrix.data, columns, matrix.indptr), (matrix.shape[0], len(rows)))
+    return rows, compact.T @ gradient
