@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from .labels import Scores, b_cubed, micro_f1
+from .labels import Scores, b_cubed
 
 Labels = Mapping[Hashable, str | None]
 
@@ -26,11 +26,6 @@ def match_labels(predicted: Labels, gold: Labels) -> dict[str, str]:
 def renamed(predicted: Labels, names: Mapping[str, str]) -> dict[Hashable, str]:
     """The labels under their gold names. One that has no partner equals no gold label."""
     return {item: names.get(label, f"\0{label}") for item, label in predicted.items() if label}
-
-
-def matched_f1(predicted: Labels, gold: Labels) -> Scores | None:
-    """Micro-F1 after the best one-to-one matching of the labels."""
-    return micro_f1(renamed(predicted, match_labels(predicted, gold)), gold)
 
 
 def label_b_cubed(predicted: Labels, gold: Labels) -> Scores | None:

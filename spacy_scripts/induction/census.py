@@ -1,15 +1,17 @@
 """How a corpus uses each noun. Only counts are kept, so the stories can stream past."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from spacy.tokens import Doc
 
-from ..clusters import Entity, Mention, Resolver
+from ..clusters import Entity, Mention
+from ..errors import ScriptsError
 from ..syntax.checks import require_parse
 from ..syntax.tree import Tree
 from ..wordnet import nouns
+from .taxonomy import is_person
 
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ"})
 _SUBJECTS = ("nsubj", "nsubjpass")
@@ -35,25 +37,21 @@ class Usage:
         return sum(self.traits[trait] for trait in traits) / (self.mentions or 1)
 
 
+@dataclass
 class Census:
     """The nouns of a corpus, and who its stories are about."""
 
-    def __init__(self, docs: Iterable[Doc], vocabulary: Container[str] = ()) -> None:
-        """`vocabulary` has terms of several words that WordNet may lack."""
-        self.stories = 0
-        self.narrated = 0
-        """The stories that are told as I, we or you."""
-        self.led = 0
-        """The other stories that have a main character."""
-        self.nouns: defaultdict[str, Usage] = defaultdict(Usage)
-        self.lemmas: Counter[str] = Counter()
-        """The number of stories that have each content word."""
-        for doc in docs:
-            require_parse(doc, "induce")
-            if len(tree := Tree(doc)):
-                self._add(tree, Resolver.shipped()(tree, None, vocabulary))
+    stories: int = 0
+    narrated: int = 0
+    """The stories that are told as I, we or you."""
+    led: int = 0
+    """The other stories that have a main character."""
+    nouns: defaultdict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
+    lemmas: Counter[str] = field(default_factory=Counter)
+    """The number of stories that have each content word."""
 
-    def _add(self, tree: Tree, entities: list[Entity]) -> None:
+    def add(self, tree: Tree, entities: list[Entity]) -> None:
+        """Count one story."""
         self.stories += 1
         words = zip(tree.lemmas, tree.pos, strict=True)
         self.lemmas.update({lemma for lemma, pos in words if pos in _CONTENT})
@@ -94,6 +92,20 @@ class Census:
             self.nouns[other].partners[one] += 1
 
 
+def trees(docs: Iterable[Doc], command: str) -> Iterator[Tree]:
+    """The parse of each Doc that has words. There must be one."""
+    empty = True
+    for doc in docs:
+        if not isinstance(doc, Doc):
+            raise ScriptsError(f"'{command}' reads parsed Docs. Pass it nlp.pipe(texts).")
+        require_parse(doc, command)
+        if len(tree := Tree(doc)):
+            empty = False
+            yield tree
+    if empty:
+        raise ScriptsError(f"'{command}' was given no story. Check the input.")
+
+
 def is_noun(tree: Tree, mention: Mention) -> bool:
     """Whether a mention's own words could make it a participant in any story."""
     thing = mention.kind == "noun" or mention.profile.category == "name.thing"
@@ -106,5 +118,5 @@ def _acts(entity: Entity) -> bool:
     senses = (
         sense for m in entity.mentions if m.kind == "noun" for sense in nouns().senses(m.term)[:2]
     )
-    person = entity.person or any(nouns().category(s.synset) == "noun.person" for s in senses)
+    person = entity.person or any(is_person(sense.synset) for sense in senses)
     return person and any(mention.role in _SUBJECTS for mention in entity.mentions)

@@ -8,13 +8,12 @@ from textwrap import fill
 
 from spacy.tokens import Doc
 
-from ..errors import ScriptsError
-from ..participants.labeller import Labeller, Labelling
-from ..participants.learned.labeller import LearnedLabeller
-from ..scripts import Script
-from ..syntax.checks import require_parse
+from ..errors import ScriptsError, did_you_mean
+from ..participants.labeller import Labelling
+from ..participants.repertoire import METHODS, Repertoire
+from ..scripts import Script, bundled_scripts, load_script
 from ..syntax.tree import Tree
-from .census import is_noun
+from .census import is_noun, trees
 
 CAUGHT_SHOWN = 12
 MISSED_SHOWN = 30
@@ -70,14 +69,13 @@ class Coverage:
 
 def check(script: Script, docs: Iterable[Doc], method: str = "best") -> Coverage:
     """What each of a script's labels catches in parsed stories, and the nouns that none does."""
-    labeller = (LearnedLabeller if method == "best" else Labeller)(script)
+    if method not in METHODS:
+        raise ScriptsError(f"There is no method '{method}'. {did_you_mean(method, METHODS)}")
+    bundled = script.name in bundled_scripts() and script == load_script(script.name)
+    labeller = Repertoire(method, False, {script.name: script}, [script.name] if bundled else [])
     coverage = Coverage(script.name, {label: Catch() for label in script.participants})
-    for doc in docs:
-        require_parse(doc, "check")
-        if len(tree := Tree(doc)):
-            coverage.add(tree, labeller(tree))
-    if not coverage.stories:
-        raise ScriptsError("There is no story to check the script on. Check the input.")
+    for tree in trees(docs, "check"):
+        coverage.add(tree, labeller(tree))
     return coverage
 
 

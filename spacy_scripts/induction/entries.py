@@ -1,9 +1,10 @@
 """From groups of words to the synsets and listed words of a script's participants."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..participants.hypernyms import Hypernyms
+from ..participants.hypernyms import THRESHOLD, Hypernyms, similarity
 from ..scripts import Participant, Script
 from ..wordnet import nouns
 from .groups import Word, field_of, stories_under
@@ -28,12 +29,17 @@ class Entry(NamedTuple):
     words: list[Word]
 
 
-def describe(cast: dict[str, list[Word]], lexicon: list[Word]) -> list[Entry]:
-    """For each group a few synsets that cover it and little else, and the words that they miss."""
+def describe(cast: dict[str, list[Word]], lexicon: list[Word], shunned: list[Word]) -> list[Entry]:
+    """For each group a few synsets that cover it and little else, and the words that they miss.
+
+    No hypernym is taken that would catch one of the `shunned` words of another group.
+    """
     everywhere, owners = stories_under(lexicon), dict[int, str]()
     participants = {}
     for label, group in cast.items():
-        own = (s for s in _cover(group, everywhere) if owners.setdefault(s, label) == label)
+        unsafe = {synset for word in shunned if word not in group for synset in _catchers(word)}
+        cover = _cover(group, everywhere, unsafe)
+        own = (synset for synset in cover if owners.setdefault(synset, label) == label)
         participants[label] = Participant(tuple(map(nouns().name, own)))
     matcher = Hypernyms(Script("draft", participants))
 
@@ -43,19 +49,33 @@ def describe(cast: dict[str, list[Word]], lexicon: list[Word]) -> list[Entry]:
 
     entries = []
     for label, group in cast.items():
-        words = (word.term.replace("_", " ") for word in _attested(group) if missed(word, label))
+        words = (_spelling(word) for word in _attested(group) if missed(word, label))
         entries.append(Entry(label, Participant(participants[label].synsets, (*words,)), group))
     return entries
 
 
-def _cover(group: list[Word], everywhere: Counter[int]) -> list[int]:
+def _spelling(word: Word) -> str:
+    return " ".join(word.term.replace("_", " ").split()) or word.term
+
+
+def _catchers(word: Word) -> Iterator[int]:
+    """The synsets that the labeller would put a word under, by any sense: a menu can be food."""
+    senses = nouns().senses(word.term)
+    for rank, sense in enumerate(senses):
+        for synset, steps in nouns().ancestors(sense.synset).items():
+            if similarity(senses, rank, steps) >= THRESHOLD:
+                yield synset
+
+
+def _cover(group: list[Word], everywhere: Counter[int], unsafe: set[int]) -> list[int]:
     """The synsets of a group's main words, with a hypernym in place of any that it sums up."""
     ours = stories_under(group)
     chosen = {
         word.synset
         for word in group
         if word.synset is not None
-        and (word is group[0] or word.usage.stories != 1 and information()[word.synset] > NARROW)
+        and (word is group[0] or word.usage.stories != 1)
+        and (information()[word.synset] > NARROW or word is group[0] and word.synset not in unsafe)
     }
     senses = {word.synset for word in group if word.synset is not None}
     kinds = Counter(ancestor for synset in senses for ancestor in nouns().ancestors(synset))
@@ -63,6 +83,7 @@ def _cover(group: list[Word], everywhere: Counter[int]) -> list[int]:
         largest_branch = max((kinds[child] for child in hyponyms().get(synset, ())), default=0)
         if (
             everyday(synset)
+            and synset not in unsafe
             and count >= max(3, BREADTH * (1 - information()[synset]))
             and count - largest_branch >= 2
             and ours[synset] >= PURITY * everywhere[synset]

@@ -11,7 +11,7 @@ from ..wordnet import nouns
 from .census import Census, Usage
 from .meanings import choose_senses
 from .roles import partnership, role_similarity
-from .taxonomy import field, is_concrete, is_under, kinship, resemblance, same
+from .taxonomy import field, is_concrete, is_person, is_under, kinship, resemblance, same
 
 MAX_NOUNS = 600
 
@@ -119,14 +119,12 @@ def _word(term: str, senses: dict[str, int | None], census: Census) -> Word:
     head = senses.get(term.rpartition("_")[2])
     if synset is None or is_concrete(head) and not is_concrete(synset):
         synset = head  # In a story about water, "hot water" is no predicament.
-    if usage.share("name") > 0.5:
-        synset = None  # SAP is no sap.
     if term in _VAGUE or is_under(synset, _CIRCUMSTANCES):
         return Word(term, synset, usage, 0)
-    thing = synset is None or is_concrete(synset) or is_under(synset, "person.n.01")
+    thing = synset is None or is_concrete(synset) or is_person(synset)
     free = 1 - usage.share("compound", "npadvmod", "advmod")
-    # A script's participants need no introduction: a story says "the waiter" at once.
-    expected = 0.5 + usage.share("the")
+    # A script's props need no introduction: a story says "the menu" at once. People always count.
+    expected = max(0.5 + usage.share("the"), is_person(synset))
     fitness = (1 if thing else ABSTRACT) * free * expected
     return Word(term, synset, usage, fitness * max(0, usage.stories - 0.5) / census.stories)
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from itertools import islice
 from textwrap import shorten
 
-from ..scripts import Script
 from ..wordnet import glossary, nouns
 from .census import Census
 from .coverage import listing
@@ -17,7 +16,7 @@ EXAMPLES = 12
 _YAML_WORDS = frozenset("y n yes no on off true false null".split())
 
 
-def script_file(script: Script, census: Census, kept: list[Entry], spare: list[Entry]) -> str:
+def script_file(name: str, census: Census, kept: list[Entry], spare: list[Entry]) -> str:
     """The YAML of a script whose protagonist comes first, with `spare` entries commented out."""
     lines = [
         f"# Induced from {census.stories} stories. Rename, merge, split or delete participants.",
@@ -25,7 +24,7 @@ def script_file(script: Script, census: Census, kept: list[Entry], spare: list[E
         "# that the stories use for it, each with its number of stories.",
         "#   spacy-scripts senses WORD        lists a word's synsets",
         "#   spacy-scripts check FILE INPUT   shows what each participant catches",
-        f"name: {_scalar(script.name)}",
+        f"name: {_scalar(name)}",
         f"protagonist: {_scalar(kept[0].label)}",
         "participants:",
         f"  # {_viewpoint(census)}",

@@ -8,7 +8,7 @@ from ..wordnet import nouns
 from ..wordnet.table import Sense
 from .census import Census, Usage
 from .glosses import Topic
-from .taxonomy import is_concrete, kinship, resemblance, same
+from .taxonomy import is_concrete, is_person, kinship, resemblance, same
 
 # The weights of the evidence for a sense, in log odds.
 TAGGED = 0.7
@@ -57,7 +57,7 @@ def choose_senses(census: Census, terms: list[str], akin: np.ndarray) -> dict[st
 
 
 def _senses(term: str) -> list[Sense]:
-    return [sense for sense in nouns().senses(term) if not sense.proper][:_MOST_SENSES]
+    return [sense for sense in nouns().senses(term) if not sense.marked][:_MOST_SENSES]
 
 
 def _prior(rank: int, sense: Sense, usage: Usage) -> float:
@@ -66,5 +66,5 @@ def _prior(rank: int, sense: Sense, usage: Usage) -> float:
         TAGGED * log(sense.tagged + 1)
         - RANK * log(rank)
         + CONCRETE * is_concrete(sense.synset)
-        + PERSON * (nouns().category(sense.synset) == "noun.person") * (acts - 0.2)
+        + PERSON * is_person(sense.synset) * (acts - 0.2)
     )

@@ -15,7 +15,7 @@ FAMILIAR = 3
 
 def name_of(group: list[Word], taken: Container[str]) -> str:
     """The word that dominates a group, or else what most of its words are a kind of."""
-    return unused([*_names(group), group[0].term], taken)
+    return unused(["_".join(name.split()) for name in (*_names(group), group[0].term)], taken)
 
 
 def unused(names: list[str], taken: Container[str]) -> str:

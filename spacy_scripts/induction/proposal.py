@@ -1,21 +1,23 @@
 """A script proposed from raw stories."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from spacy.tokens import Doc
 
+from ..clusters import Resolver
 from ..errors import ScriptsError
 from ..scripts import Script, bundled_scripts
 from ..wordnet import nouns
-from .census import Census
+from .census import Census, trees
 from .entries import Entry, describe
-from .groups import Lexicon, salience
+from .groups import Lexicon, Word, salience
 from .layout import script_file
 from .names import name_of, unused
 from .protagonist import lead_among, lead_label, lead_words
 
 SALIENT = 0.15
+FREQUENT = 0.5
 MAX_PARTICIPANTS = 20
 SUGGESTIONS = 8
 ENOUGH_STORIES = 15
@@ -44,43 +46,46 @@ def induce(
     """
     if not (name := " ".join(name.split())):
         raise ScriptsError("The script's name is empty. Give it one, such as 'clinic'.")
-    labels = _labels(participants)
-    return propose(
-        Census(docs, labels), f"my_{name}" if name in bundled_scripts() else name, labels
-    )
+    labels, census = _labels(participants), Census()
+    for tree in trees(docs, "induce"):
+        census.add(tree, Resolver.shipped()(tree, None, labels))
+    return propose(census, f"my_{name}" if name in bundled_scripts() else name, labels)
 
 
-def propose(census: Census, name: str, labels: dict[str, str]) -> Proposal:
+def propose(census: Census, name: str, labels: Mapping[str, str]) -> Proposal:
     """The script for a census. `labels` has the user's own participants, each under its term."""
-    if not census.stories:
-        raise ScriptsError("There is no story to induce a script from. Check the input.")
     lexicon = Lexicon(census, list(labels))
-    named, groups = lexicon.words[: len(labels)], lexicon.groups()
-    cast = dict(zip(labels.values(), groups, strict=False))
-    leads = [word for word in lead_words(lexicon.words) if word.term not in labels]
-    if lead := lead_among(census, named):
-        protagonist = labels[lead.term]
-    else:
-        protagonist = unused([lead_label(census, leads)], cast)
-    cast = {protagonist: []} | cast
-    cast = {label: [w for w in group if w not in leads] for label, group in cast.items()}
-    cast[protagonist] += leads
-    others = ([word for word in group if word not in leads] for group in groups[len(labels) :])
+    cast, others = _protagonist_and_named(census, lexicon, labels)
     recurring = [group for group in others if sum(word.usage.stories for word in group) > 1]
     recurring.sort(key=salience, reverse=True)
-    salient = 0 if labels else sum(salience(group) >= SALIENT for group in recurring)
-    kept = len(cast) + min(salient, MAX_PARTICIPANTS - 1)
-    if kept == 1 and not labels:
+    salient = sum(salience(group) >= SALIENT for group in recurring[: MAX_PARTICIPANTS - 1])
+    if not labels and not salient:
         raise ScriptsError(
             f"No noun recurs enough in the stories ({census.stories} read) to be a participant. "
             f"Give {ENOUGH_STORIES} or more about one situation, or name the participants."
         )
-    for group in recurring[: kept - len(cast) + SUGGESTIONS]:
+    size = len(cast) if labels else 1 + salient
+    for group in recurring[: size - len(cast) + SUGGESTIONS]:
         cast[name_of(group, cast)] = group
-    entries = describe(cast, lexicon.words)
-    script = Script(name, {e.label: e.participant for e in entries[:kept]}, protagonist)
-    text = script_file(script, census, entries[:kept], entries[kept:])
-    return Proposal(script, census.stories, _warnings(census, entries[1:kept]), text)
+    chosen = {word.term for group in list(cast.values())[:size] for word in group}
+    frequent = (w for w in lexicon.words if w.usage.stories >= FREQUENT * census.stories)
+    entries = describe(cast, lexicon.words, [w for w in frequent if w.term not in chosen])
+    kept, spare = entries[:size], entries[size:]
+    script = Script(name, {entry.label: entry.participant for entry in kept}, kept[0].label)
+    text = script_file(name, census, kept, spare)
+    return Proposal(script, census.stories, _warnings(census, kept[1:]), text)
+
+
+def _protagonist_and_named(
+    census: Census, lexicon: Lexicon, labels: Mapping[str, str]
+) -> tuple[dict[str, list[Word]], list[list[Word]]]:
+    """The words of the protagonist and then of the user's participants, and the other groups."""
+    leads = [word for word in lead_words(lexicon.words) if word.term not in labels]
+    groups = [[word for word in group if word not in leads] for group in lexicon.groups()]
+    cast = dict(zip(labels.values(), groups, strict=False))
+    lead = lead_among(census, lexicon.words[: len(labels)])
+    label = labels[lead.term] if lead else unused([lead_label(census, leads)], cast)
+    return {label: cast.pop(label, []) + leads} | cast, groups[len(labels) :]
 
 
 def _labels(participants: Sequence[str]) -> dict[str, str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from .census import Census
 from .groups import Word
-from .taxonomy import is_under
+from .taxonomy import is_person, is_under
 
 _OWN_NAMES = ("narrator", "protagonist", "i", "me", "we", "self")
 _SERVED = """user.n.01 traveler.n.01 case.n.06 owner.n.01 owner.n.02 enrollee.n.01 applicant.n.01
@@ -22,7 +22,7 @@ def lead_words(words: Sequence[Word]) -> list[Word]:
 
 def _is_lead(word: Word) -> bool:
     main_character = 2 * word.usage.leads > word.usage.stories > 1
-    return is_under(word.synset, "person.n.01") and (main_character or _fellows(word) > 0)
+    return is_person(word.synset) and (main_character or _fellows(word) > 0)
 
 
 def _fellows(word: Word) -> int:
@@ -46,7 +46,7 @@ def lead_among(census: Census, named: Sequence[Word]) -> Word | None:
     A narrator is "I" and hardly ever "the customer", so a person whom the stories seldom name is
     a likelier protagonist than one whom they often do.
     """
-    people = [word for word in named if is_under(word.synset, "person.n.01")]
+    people = [word for word in named if is_person(word.synset)]
     share = {word.term: word.usage.stories / census.stories for word in people}
     candidates = [
         *(word for word in named if word.term in _OWN_NAMES),

@@ -85,6 +85,11 @@ def is_concrete(synset: int | None) -> bool:
     return _category(synset) in _CONCRETE or is_under(synset, _ALSO_CONCRETE)
 
 
+def is_person(synset: int | None) -> bool:
+    """Whether a synset is filed with people. The tree has drivers elsewhere."""
+    return _category(synset) == "person"
+
+
 def field(synset: int | None) -> str:
     """The everyday class of a synset, such as `food`, or "". WordNet's tree splits these up."""
     by_tree = (name for name, roots in _FIELDS.items() if is_under(synset, roots))
