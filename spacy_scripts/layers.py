@@ -1,8 +1,8 @@
 """How results are kept on a Doc: one record of plain values for each layer of annotation.
 
 A record holds character offsets, which retokenising leaves true. It is filed as an extension value
-of the Doc's first token, because spaCy moves those along when Docs are joined or cut, while it drops
-the values of the Doc itself. So a joined Doc has one record for each part.
+of the Doc's first token, because spaCy moves those along when Docs are joined or cut, while it
+drops the values of the Doc itself. So a joined Doc has one record for each part.
 """
 
 from typing import Any, NamedTuple

@@ -1,6 +1,6 @@
 """What a noun or a name tells us about the pronouns that can stand for it."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..wordnet import nouns
@@ -36,19 +36,29 @@ class Profile(NamedTuple):
 def noun_profile(term: str) -> Profile:
     """The profile of a common noun in its dictionary form."""
     table = nouns()
-    senses = [sense for sense in table.senses(term) if not sense.proper] or table.senses(term)
+    senses = [sense for sense in table.senses(term) if not sense.marked] or table.senses(term)
     synset = senses[0].synset if senses else None
     category = "unknown" if synset is None else table.category(synset)
     word = term.rpartition("_")[2]
     person = category == "noun.person" or term in ("person", *_COLLECTIVES)
+    if term in ("nobody", "nothing", "none", "neither"):
+        return Profile(category, False, frozenset(), synset)
+    if term in _COLLECTIVES and not term.startswith(("some", "any")):
+        return Profile(category, True, frozenset({"they"}), synset)
     pronouns = set()
     if person or not senses or term in word_list("person_words") or category == "noun.animal":
         pronouns = _gendered(word) if person else {"he", "she"}
     if term not in word_list("exclusively_person_words") or not person:
         pronouns.add("it")
-    if person or category in ("noun.group", "noun.artifact"):
+    staffed = synset is not None and not _staffed().isdisjoint(table.ancestors(synset))
+    if term in _COLLECTIVES or category == "noun.group" or staffed:
         pronouns.add("they")  # the shop ... they were closed
     return Profile(category, person, frozenset(pronouns), synset)
+
+
+def is_given_name(word: str) -> bool:
+    """Whether a lower-case word is on coreferee's lists of first names."""
+    return word in word_list("female_names") or word in word_list("male_names")
 
 
 def name_profile(words: list[str], place: bool) -> Profile:
@@ -63,7 +73,13 @@ def name_profile(words: list[str], place: bool) -> Profile:
     common = noun_profile("_".join(words))
     if place or common.synset is not None and not common.person:
         return Profile("name.thing", False, frozenset({"it", "they"}), common.synset)
-    return Profile("name", True, frozenset({*_gendered(first), "it", "they"}))
+    return Profile("name", True, frozenset({*_gendered(first), "it"}))
+
+
+@cache
+def _staffed() -> frozenset[int | None]:
+    names = "building.n.01", "place_of_business.n.01", "facility.n.01"
+    return frozenset(map(nouns().synset, names))
 
 
 def _gendered(word: str) -> set[str]:

@@ -29,14 +29,18 @@ def _pronoun(tree: Tree, mention: Mention, candidates: list[Entity]) -> list[lis
             f"{kind} new",
             f"{kind} new {mention.term} {role}",
             f"{kind} new {use}",
+            f"{kind} new among {min(len(candidates), 4)}",
             f"{kind} new {verb} {said}",
             f"{kind} new {role} {shape}",
             f"{kind} new next {tree.words[min(mention.head + 1, len(tree) - 1)]}",
         ]
     ]
+    topic = max(candidates, key=lambda entity: len(entity.mentions))
+    owner = tree.child(tree.governor(governor)[1], ("nsubj",))  # he shook his head
     for rank, entity in enumerate(candidates):
         last = entity.last
         assert last is not None
+        first = entity.mentions[0] if entity.mentions else last
         gap = min(sentence - sentences[last.head], 4)
         rows.append(
             [
@@ -50,8 +54,14 @@ def _pronoun(tree: Tree, mention: Mention, candidates: list[Entity]) -> list[lis
                 f"{kind} verb {lemmas[last.governor] == verb} {last.governor == governor} {role}",
                 f"{kind} under {tree.heads[governor] == last.governor} {last.role} {role}",
                 f"{kind} {use} {entity.category}",
-                f"{kind} word {entity.mentions[0].term if entity.mentions else ''}",
+                f"{kind} word {first.term}",
+                f"{mention.term} word of {first.term}",
                 f"{kind} det {last.determiner} {last.measure}",
+                f"{kind} called {first.kind} {role}",
+                f"{kind} topic {entity is topic} {gap} {last.kind == mention.kind}",
+                f"{kind} person {entity.person} {role if role != 'nsubj' else use}",
+                f"{kind} own {role == 'poss' and last.head == owner}",
+                f"{kind} from {tree.deps[last.governor]} {last.role == 'nsubj'} {gap == 0}",
             ]
         )
     return rows

@@ -7,23 +7,24 @@ from functools import lru_cache
 from ..syntax.partitives import content
 from ..syntax.tree import Tree
 from ..wordnet import nouns
-from .animacy import Profile, name_profile, noun_profile
+from .animacy import Profile, is_given_name, name_profile, noun_profile
 
 _PRONOUNS = {
     word: kind
     for kind, words in {
-        "i": "i me my mine myself",
-        "we": "we us our ours ourselves",
-        "you": "you your yours yourself yourselves",
+        "i": "i me my myself",
+        "we": "we us our ourselves",
+        "you": "you your yourself yourselves",
         "he": "he him his himself",
-        "she": "she her hers herself",
+        "she": "she her herself",
         "it": "it its itself",
-        "they": "they them their theirs themselves",
+        "they": "they them their themselves",
     }.items()
     for word in words.split()
 }
 _STAND_INS = dict.fromkeys(("this", "that", "these", "those"), "this")
-_STAND_INS |= {"one": "one", "ones": "one", "there": "there", "here": "there"}
+_STAND_INS |= dict.fromkeys("one ones mine ours yours hers theirs".split(), "one")
+_STAND_INS |= {"there": "there", "here": "there"}
 _QUESTIONS = frozenset({"who", "whom", "whose", "which", "what"})
 _PROFILES = {
     kind: Profile(kind, kind in ("i", "we", "you", "he", "she"), frozenset({kind}))
@@ -75,7 +76,7 @@ def find_mentions(
         if tag not in _NOMINAL and dep not in _ARGUMENTS and word not in heads:
             if text not in _ADVERBIAL or dep == "nummod":
                 continue
-        elif (dep in ("det", "expl", "flat") or tag == "PUNCT") and word not in heads:
+        elif (dep in ("det", "expl", "flat") or tag in ("PUNCT", "ADP")) and word not in heads:
             continue
         role, governor = tree.governor(word)
         relative = text == "that" and deps[governor] == "relcl" and word < governor
@@ -86,7 +87,7 @@ def find_mentions(
         if word in measured:
             role, governor = measured[word].role, measured[word].governor
         kind = _PRONOUNS.get(text) if tag != "PROPN" or text == "i" else None
-        kind = kind or _STAND_INS.get(text)
+        kind = kind or (_STAND_INS.get(text) if text != "mine" or tag != "NOUN" else None)
         if kind:
             plural = kind in ("we", "they") or text in ("these", "those", "ones")
             mention = Mention(
@@ -138,7 +139,8 @@ def _noun_phrase(
                 break
 
     kind, profile = "noun", noun_profile(term)
-    if tree.pos[head] == "PROPN" and not tree.lower[head]:
+    alone = start == head and role == "nsubj"  # A tagger takes an opening Bill or Rose for a noun.
+    if not tree.lower[head] and (tree.pos[head] == "PROPN" or alone and is_given_name(words[head])):
         place = role in ("at", "in", "near")
         first = head
         while first > start and tree.pos[first - 1] == "PROPN" and not tree.lower[first - 1]:
@@ -168,4 +170,4 @@ def _known(term: str) -> bool:
 
 
 def _is_common(term: str) -> bool:
-    return any(not sense.proper for sense in nouns().senses(term)[:1])
+    return any(not sense.marked for sense in nouns().senses(term)[:1])

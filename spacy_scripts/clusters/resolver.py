@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Mapping
 from functools import cache
 from itertools import islice
+from math import exp, log
 
 from .. import storage
 from ..syntax.clauses import Clauses
@@ -22,6 +23,9 @@ Choose = Callable[[Tree, Mention, list[Entity]], Entity | None]
 
 _SPEECH_ROLES = ("i", "we", "you")
 _STANDS_FOR = {"he": "he", "she": "she", "it": "it", "they": "they", "this": "it", "there": "it"}
+# InScript seldom links a pronoun to anything but a participant, so the weights are too ready to
+# leave one alone. A subject may well be empty ("it was late"), but an object hardly ever is.
+_UNDERLINKED = 1.2
 _CANDIDATES = 8
 _LOOK_BACK = 60  # entities
 
@@ -40,8 +44,13 @@ class Resolver:
         def choose(tree: Tree, mention: Mention, candidates: list[Entity]) -> Entity | None:
             rows = link_features(tree, mention, candidates)
             scores = [sum(filter(None, map(weights.get, row))) for row in rows]
-            best = scores.index(max(scores))
-            return candidates[best - 1] if best else None
+            new, *old = scores
+            if mention.kind in ("it", "they") and mention.role != "nsubj":
+                new -= _UNDERLINKED
+            top = max(old)
+            # A new entity has to be likelier than all the old ones together.
+            linked = top + log(sum(exp(score - top) for score in old))
+            return candidates[old.index(top)] if linked > new else None
 
         return cls(choose)
 
@@ -150,7 +159,9 @@ class _Pass:
         fitting = (
             entity
             for entity in islice(reversed(self.recent), _LOOK_BACK)
-            if pronoun in entity.pronouns and entity is not subject
+            if pronoun in entity.pronouns
+            and entity is not subject
+            and not (kind == "there" and entity.person)
         )
         candidates = list(islice(fitting, _CANDIDATES))
         return self.choose(self.tree, mention, candidates) if candidates else None

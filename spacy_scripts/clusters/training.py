@@ -43,6 +43,10 @@ class _Oracle:
             any(self.chain_of.get(tree.tokens[m.head]) == chain for m in entity.mentions)
             for entity in candidates
         ]
+        if not any(
+            right
+        ):  # Gold chains leave out conjoined phrases, which is what "they" means then.
+            right = [not entity.mentions for entity in candidates]
         self.choices.append(link_features(tree, mention, candidates))
         self.answers.append([not any(right), *right])
         return candidates[right.index(True)] if any(right) else None

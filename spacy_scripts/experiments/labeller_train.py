@@ -1,11 +1,8 @@
 """Train the resolver, the labeller and the script detector that ship."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
-import spacy
-import srsly
 import typer
 
 from .. import storage
@@ -17,10 +14,8 @@ from ..participants.learned import weights
 from ..participants.learned.labeller import LearnedLabeller
 from ..participants.learned.training import Gold, shared_lessons, train_own, train_shared
 from ..scripts import load_script
-from ..syntax.tree import Tree
-from .inscript_data import DEFAULT_PATH, PARSER, GoldStory, load_stories
-
-RESTAURANT = Path("assets/restaurant.jsonl")
+from .inscript_data import DEFAULT_PATH, GoldStory, load_stories
+from .restaurant_data import restaurant_stories
 
 
 def by_scenario(stories: Sequence[GoldStory]) -> dict[str, list[Gold]]:
@@ -32,18 +27,22 @@ def by_scenario(stories: Sequence[GoldStory]) -> dict[str, list[Gold]]:
     return grouped
 
 
-def topic_stories(stories: Sequence[GoldStory]) -> dict[str, list[Tree]]:
-    """The stories that the detector learns from: these, and the embedded restaurant stories."""
-    texts = (row["text"] for row in srsly.read_jsonl(RESTAURANT))
-    restaurant = [Tree(doc) for doc in spacy.load(PARSER, exclude=["ner"]).pipe(texts)]
-    trees = {name: [gold.tree for gold in group] for name, group in by_scenario(stories).items()}
-    return trees | {"restaurant": restaurant}
+def training_stories(inscript: Sequence[GoldStory]) -> list[GoldStory]:
+    """InScript's training and development stories, and the embedded ones."""
+    return [story for story in inscript if story.split != "test"] + restaurant_stories()
+
+
+def learn_topics(gold: dict[str, list[Gold]]) -> detection.Topics:
+    """The typical words of each script."""
+    return detection.Topics.learn({name: [story.tree for story in gold[name]] for name in gold})
 
 
 def main(inscript: str = typer.Argument(DEFAULT_PATH)) -> None:
-    """Learn from InScript's training and development stories. Nothing here is random."""
-    stories = [story for story in load_stories(inscript) if story.split != "test"]
-    links = train_resolver((story.tree, story.clusters) for story in stories)
+    """Nothing here is random, and nothing sees a test story."""
+    stories = training_stories(load_stories(inscript))
+    # The few stories with dialogue and third persons must hold their own among InScript's.
+    repeated = (s for s in stories for _ in range(3 if s.scenario == "restaurant" else 1))
+    links = train_resolver((story.tree, story.clusters) for story in repeated)
     values = {"weights": np.array(list(links.values()), np.float32)}
     storage.save(resolver.WEIGHTS, resolver.KIND, {"features": list(links)}, values)
 
@@ -55,7 +54,7 @@ def main(inscript: str = typer.Argument(DEFAULT_PATH)) -> None:
         train_own(labeller, group)
         storage.save(weights.FOLDER / f"{name}.npz", weights.KIND, *labeller.own.state())
 
-    topics = detection.Topics.learn(topic_stories(stories))
+    topics = learn_topics(gold)
     storage.save(detection.PATH, detection.KIND, topics.meta, topics.arrays)
 
 

@@ -76,18 +76,23 @@ class Hypernyms:
                 found.append(Reason(self.listed[term], 1.0, term, rule="listed word"))
         else:
             found = self._word(term, proper=bool(name))
-            known = bool(nouns().senses(term))
-            if (
-                len(words) > 1
-                and not found
-                and (not known or not name and words[-1] in self.listed)
-            ):
-                # An unknown compound is a kind of its head, but Red Lobster is no lobster.
-                found = self._word(words[-1], "noun.artifact" if name else None)
+            if len(words) > 1 and self._is_kind_of_head(term, words[-1], bool(name), bool(found)):
+                # Red Lobster is no lobster, but Union Station is a station.
+                found += self._word(words[-1], "noun.artifact" if name else None)
         best: dict[str, Reason] = {}
         for reason in sorted(found, key=lambda reason: -reason.score):
             best.setdefault(reason.label, reason)
         return tuple(best.values())
+
+    def _is_kind_of_head(self, term: str, head: str, name: bool, matched: bool) -> bool:
+        """Whether a compound has its last word's labels too: green tea does, a hot dog does not."""
+        table = nouns()
+        senses = table.senses(term)
+        if not senses or name:
+            return not senses and not matched
+        above = table.ancestors(senses[0].synset)
+        under_head = any(sense.synset in above for sense in table.senses(head))
+        return under_head or not matched and head in self.listed
 
     def _word(self, term: str, category: str | None = None, proper: bool = False) -> list[Reason]:
         table, found = nouns(), []
@@ -98,7 +103,7 @@ class Hypernyms:
             found.append(Reason(self.listed[term], 1.0, term, rule="listed word"))
         for domains in dict.fromkeys(self._domains.values()):
             senses = self._senses(term, domains)
-            senses = tuple(sense for sense in senses if proper or not sense.proper) or senses
+            senses = tuple(sense for sense in senses if proper or not sense.marked) or senses
             for rank, sense in enumerate(senses):
                 if category in (None, table.category(sense.synset)):
                     for hypernym, steps, label in self._above(sense.synset):

@@ -11,11 +11,9 @@ def label_by_viewpoint(
     if protagonist is not None:
         leads = [n for n, entity in enumerate(entities) if entity.narrator]
         rule = "narrator"
-        if all(entities[n].mentions[0].kind == "you" for n in leads):
-            main = _main_character(entities, reasons, protagonist)
-            leads, rule = (
-                ([main], "main character") if main is not None and not leads else (leads, rule)
-            )
+        told = any(entities[n].mentions[0].kind != "you" for n in leads)
+        if not told and (characters := _main_characters(entities, reasons, protagonist)):
+            leads, rule = characters, "main character"
         for n in leads:
             if rule == "narrator" or reasons[n] is None:
                 reasons[n] = Reason(protagonist, 1.0, entities[n].mentions[0].term, rule=rule)
@@ -29,19 +27,22 @@ def label_by_viewpoint(
                 reasons[n] = found[0]._replace(rule="group")
 
 
-def _main_character(
+def _main_characters(
     entities: list[Entity], reasons: list[Reason | None], protagonist: str
-) -> int | None:
-    """The person most spoken of who plays no other part, and who does something."""
-    people = [
+) -> list[int]:
+    """The person most spoken of who acts and plays no other part, and a "they" with no noun."""
+    actors = [
         n
         for n, (entity, reason) in enumerate(zip(entities, reasons, strict=True))
-        if (entity.person or entity.category == "they")
-        and (reason is None or reason.label == protagonist)
+        if (reason is None or reason.label == protagonist)
         and not entity.members
         and any(mention.role in ("nsubj", "nsubjpass") for mention in entity.mentions)
     ]
-    return max(people, key=lambda n: len(entities[n].mentions), default=None)
+    people = [n for n in actors if entities[n].person]
+    people.sort(key=lambda n: -len(entities[n].mentions))
+    # "They brought the soup" alone is no story about "they".
+    party = [n for n in actors if entities[n].category == "they"]
+    return people[:1] + [n for n in party if people or len(entities[n].mentions) > 1]
 
 
 def _company(

@@ -100,6 +100,9 @@ def _participant(entry: object, where: str) -> Participant:
                 f"{where}.synsets: '{name}' is not a noun synset of WordNet 3.0. "
                 f"{_nearest_synset(name)} `spacy-scripts senses WORD` lists a word's synsets."
             )
+    for word in participant.words:
+        if nouns().synset(word) is not None:
+            raise ScriptsError(f"{where}.words: '{word}' is a synset. It belongs under 'synsets'.")
     return participant
 
 
@@ -116,7 +119,10 @@ def _mapping(value: object, where: str, keys: tuple[str, ...] = ()) -> dict[str,
     if not isinstance(value, Mapping):
         expected = f" with the keys {', '.join(keys)}" if keys else ""
         raise ScriptsError(f"{where} must be `key: value` entries{expected}, as in: {_EXAMPLE}")
-    entries = {_text(key, where): entry for key, entry in value.items()}
+    spell = str.lower if keys else str  # Our own keys may be typed in any case, unlike labels.
+    entries = {spell(_text(key, where)): entry for key, entry in value.items()}
+    if len(entries) < len(value):
+        raise ScriptsError(f"{where} has a key twice. Give each key once.")
     for key in entries:
         if keys and key not in keys:
             raise ScriptsError(f"{where}: unknown key '{key}'. {did_you_mean(key, keys)}")
@@ -138,4 +144,4 @@ def _text(value: object, where: str) -> str:
             f"{where}: expected a name, and found {type(value).__name__}. "
             "Write the name in quotes, and separate names with commas."
         )
-    return value.strip()
+    return value.strip().strip("“”")  # YAML does not know a word processor's quotes.

@@ -7,11 +7,11 @@ def _class(lemmas: str) -> frozenset[str]:
 
 # Whatever follows "to" receives something.
 GIVING = _class(
-    """give hand show offer serve pay tell explain sell lend loan say recommend suggest present owe
+    """give hand offer serve pay tell explain sell lend loan say recommend suggest present owe
     describe mention feed read promise teach award grant donate"""
 )
 # What follows "to" is a recipient if it is a person, and otherwise a place.
-SENDING = _class("bring take send return pass deliver carry mail throw toss slide write issue")
+SENDING = _class("bring take send return pass deliver carry mail throw toss slide write issue show")
 # "I asked him to go": the doer of the second verb is also the object of the first.
 OBJECT_CONTROL = _class(
     """ask tell order invite allow remind beg urge persuade convince encourage advise instruct force

@@ -1,13 +1,17 @@
 """Compiles NLTK's WordNet into the shipped table: `python -m spacy_scripts.wordnet.compiler`."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 from nltk.corpus import wordnet
+from nltk.corpus.reader.wordnet import Lemma
 
 from .. import storage
 from .table import FOLDER, KIND
+
+_SLANG = re.compile(r"\(?(informal|slang|street names?|obscene|offensive|vulgar)\b")
 
 
 def compile_nouns(folder: Path) -> None:
@@ -34,7 +38,7 @@ def compile_nouns(folder: Path) -> None:
         "sense_starts": _starts(senses),
         "synset": np.array([number[lemmas[0].synset()] for lemmas in spellings], np.int32),
         "tagged": np.array([max(x.count() for x in lemmas) for lemmas in spellings], np.uint16),
-        "proper": np.array([all(x.name()[0].isupper() for x in lemmas) for lemmas in spellings]),
+        "marked": np.array([all(map(_is_marked, lemmas)) for lemmas in spellings]),
         "hypernym_starts": _starts(hypernyms),
         "hypernyms": np.array([parent for parents in hypernyms for parent in parents], np.int32),
         "depth": np.array([synset.max_depth() for synset in synsets], np.uint8),
@@ -48,6 +52,10 @@ def compile_nouns(folder: Path) -> None:
     }
     storage.save(folder / "glosses.npz", KIND, {}, glosses)
     (folder / "LICENSE").write_text(wordnet.license(), encoding="utf-8")
+
+
+def _is_marked(lemma: Lemma) -> bool:
+    return lemma.name()[0].isupper() or bool(_SLANG.match(lemma.synset().definition()))
 
 
 def _text(lines: Iterable[str]) -> np.ndarray:

@@ -18,8 +18,8 @@ class Sense(NamedTuple):
     synset: int
     tagged: int
     """How often WordNet's sense-tagged corpus uses the word in this meaning."""
-    proper: bool
-    """Whether the word has a capital in this meaning, as Bacon the philosopher has."""
+    marked: bool
+    """Whether this is no plain use of the word: a name (Bacon) or slang (lettuce for money)."""
 
 
 class Nouns:

@@ -30,10 +30,10 @@ participants:
     words: [booking]
   food:
     synsets: [food.n.01, food.n.02]
-    words: [dish, course, special, starter, main, leftovers, ramen, burger, fry, wing, rib, roll, side, noodle, gnocchi, naan, pho, falafel, nacho, quesadilla, pad thai, panini, tapas, dumpling]
+    words: [dish, duck, course, special, starter, main, leftovers, ramen, burger, fry, wing, rib, roll, side, noodle, gnocchi, naan, pho, falafel, nacho, quesadilla, pad thai, panini, tapas, dumpling]
   drink:
     synsets: [beverage.n.01, drink.n.01, water.n.06]
-    words: [water, soda, coke, refill, latte, beer, pint, shake]
+    words: [water, juice, soda, coke, refill, latte, beer, pint, shake]
   tableware:
     synsets: [tableware.n.01, glass.n.02, cup.n.01, napkin.n.01, tray.n.01, mug.n.04]
     words: [plate, bowl, knife, glass, straw, bottle, pitcher, utensil]

@@ -17,6 +17,7 @@ from .weights import Weights, shared_model
 
 _CERTAIN = 20.0  # More than any sum of learned weights.
 _VIEWPOINT = ("narrator", "main character", "group")
+_HUMAN = ("none", "protagonist", "noun.person", "noun.group", "unknown")
 _RELUCTANCE = 0.6  # F1 is best when "no step" needs more than a bare lead.
 _SHARED_TRUST = 0.5  # Beside a script's own weights, the shared ones are only a start.
 
@@ -35,6 +36,7 @@ class LearnedLabeller(Labeller):
         self.own, self.shared = own or Weights(), shared or shared_model()
         self.features = MentionFeatures(self.hypernyms)
         self.labels = [None, *script.participants]
+        self._things = [kind not in _HUMAN for kind in self.features.kinds]
 
     def participants(self, tree: Tree, given: Given | None = None) -> Labelling:
         draft = super().participants(tree, given)
@@ -46,6 +48,9 @@ class LearnedLabeller(Labeller):
         else:
             scores = self.shared.scores(problem, columns(self.shared, self.features.kinds))
             self._obey_file(scores, items)
+        for item, (mention, _) in enumerate(items):
+            if mention.profile.category == "name.person" and mention.role == "nsubj":
+                scores[item, self._things] -= _CERTAIN  # Bill is no bill, however he is spelt.
         logs = log_softmax(scores)
         following = self._follow_entities(logs, items, draft)
         chained = given.words(tree) if given else ()
@@ -73,7 +78,7 @@ class LearnedLabeller(Labeller):
         )
 
     def _obey_file(self, scores: np.ndarray, items: list[tuple[Mention, int]]) -> None:
-        """With no gold to say otherwise, a word that the script file names outright is its label."""
+        """With no gold to say otherwise, a word that the script file names has that label."""
         for item, (mention, _) in enumerate(items):
             if mention.role != "compound" and not mention.measure:
                 for match in self.hypernyms.of(mention)[:1]:
@@ -83,7 +88,7 @@ class LearnedLabeller(Labeller):
     def _follow_entities(
         self, logs: np.ndarray, items: list[tuple[Mention, int]], draft: Labelling
     ) -> set[int]:
-        """Give mentions that the weights cannot judge their entity's scores, and say which they are.
+        """Give the mentions that the weights cannot judge their entity's scores, and name them.
 
         They are the I and you of dialogue, which InScript hardly has, and, for a script with no
         weights of its own, all names and pronouns of entities that the heuristic has labelled.

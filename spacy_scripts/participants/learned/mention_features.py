@@ -77,6 +77,7 @@ class MentionFeatures:
             [], [], bag_vectors(bags).reshape(len(items), 2 * WIDTH) * _VECTOR_WEIGHTS
         )
         recent: dict[int, Entity] = {}
+        use_at: dict[int, str] = {}  # A conjunct is used as the first of its list is.
         used: dict[tuple[str, int | str], int] = {}
         for item, (mention, number) in enumerate(items):
             entity, reason, label = entities[number], reasons[number], labels[number]
@@ -117,6 +118,11 @@ class MentionFeatures:
                     (0, f"under {mention.role}"),
                 )
             use = mention.role, tree.lemmas[mention.governor]
+            if mention.role == "conj":
+                row.append(f"use {use_at.get(mention.governor)}")
+            use_at[mention.head] = (
+                use_at.get(mention.governor, "") if mention.role == "conj" else " ".join(use)
+            )
             if use in used:
                 clues.append((used[use], f"same use {kind} {mention.role == 'nsubj'}"))
             if label and not entity.narrator:
@@ -134,7 +140,8 @@ class MentionFeatures:
             label, level = self.numbers[reason.label], int(reason.score * 10)
             clues += (label, f"{reason.rule} {level}"), (label, f"match {rank} {level > 5}")
         matched = bool(matches) and matches[0].score >= THRESHOLD
-        clues.append((0, f"best match {int(matches[0].score * 5) if matches else None}"))
+        unmatched = "none" if table.senses(term) else "unknown word"
+        clues.append((0, f"best match {int(matches[0].score * 5) if matches else unmatched}"))
         for rank, sense in enumerate(table.senses(term)[:3]):
             near: dict[int, float] = {}
             for ancestor, up in table.ancestors(sense.synset).items():
@@ -189,6 +196,7 @@ def _context(tree: Tree, mention: Mention, kind: str, term_at: dict[int, str]) -
         f"use {use}",
         f"use {pronoun and kind} {use}",
         f"verb {lemmas[governor]}",
+        f"known {mention.profile.synset is not None} {pronoun} {role}",
         f"stage {stage}",
         f"stage {stage} {term_at[head]}",
         f"category {mention.profile.category} {mention.plural}",

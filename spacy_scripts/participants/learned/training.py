@@ -108,7 +108,7 @@ def _mentions(
             continue
         for label in set(right.values()) - {None, *numbers}:
             raise ScriptsError(
-                f"The gold label '{label}' is no participant of the script '{labeller.script.name}'. "
+                f"The gold label '{label}' is not in the script '{labeller.script.name}'. "
                 f"{did_you_mean(str(label), numbers)} Otherwise add it to the script file."
             )
         draft = Labeller.participants(labeller, tree)

@@ -1,0 +1,129 @@
+import numpy as np
+import pytest
+from parses import annotate, parse
+
+from spacy_scripts.evaluation.labels import b_cubed, micro_f1
+from spacy_scripts.participants.hypernyms import THRESHOLD, Hypernyms
+from spacy_scripts.participants.learned.fitting import Batch, Lesson
+from spacy_scripts.participants.learned.linear import Linear, Problem
+from spacy_scripts.participants.learned.order import in_context
+from spacy_scripts.scripts import load_script
+
+RESTAURANT = Hypernyms(load_script("restaurant"))
+
+
+@pytest.mark.parametrize(
+    ("term", "label"),
+    [
+        ("waitress", "waiter"),
+        ("merlot", "drink"),  # nearer to beverage than to food
+        ("salmon", "food"),  # not its first sense
+        ("hot_dog", "food"),
+        ("dog", None),  # a frankfurter only rarely
+        ("green_tea", "drink"),  # WordNet knows only the leaves
+        ("lettuce", "food"),  # first of all slang for money
+        ("silence", None),
+        ("naan", "food"),  # listed
+    ],
+)
+def test_max_hypernym(term, label):
+    matches = [match for match in RESTAURANT.matches(term, "") if match.score >= THRESHOLD]
+    assert (matches[0].label if matches else None) == label
+
+
+def labels(spec, **options):
+    doc = annotate(parse(spec), **options)
+    return {token.text: token._.participant for token in doc if token._.participant}
+
+
+@pytest.mark.parametrize("method", ["wordnet", "best"])
+@pytest.mark.parametrize(
+    ("spec", "expected"),
+    [
+        ("Bill/NN/nsubj/1 paid/VBD/ROOT/1 bill/NN/dobj/1", {"Bill": "customer", "bill": "bill"}),
+        ("waiter/NN/nsubj/1 came/VBD/ROOT/1", {"waiter": "waiter"}),
+        (
+            "Mia/NNP/nsubj/3 and/CC/cc/0 Tom/NNP/conj/0 sat/VBD/ROOT/3 They/PRP/nsubj/5 "
+            "ordered=order/VBD/ROOT/5",
+            {"Mia": "customer", "Tom": "customer", "They": "customer"},
+        ),
+    ],
+    ids=["a name is no noun", "staff are no main character", "a party"],
+)
+def test_viewpoint(spec, expected, method):
+    assert labels(spec, method=method) == expected
+
+
+def test_names_with_titles_and_names_of_places():
+    found = labels(
+        "Chef/NNP/compound/1 Marco/NNP/nsubj/2 works/VBZ/ROOT/2 at/IN/prep/2 Red/NNP/compound/5 "
+        "Lobster/NNP/pobj/3"
+    )
+    assert found == {"Marco": "cook"}
+
+
+def test_a_token_says_why_it_has_its_label():
+    doc = annotate(parse("I/PRP/nsubj/1 saw/VBD/ROOT/1 waitress/NN/dobj/1"))
+    assert doc[2]._.participant_reason == (
+        *("waiter", pytest.approx(0.95), "waitress"),
+        *("waitress.n.01", "waiter.n.01", "hypernym"),
+    )
+    assert doc[0]._.participant_reason.rule == "narrator"
+    assert doc[1]._.participant_reason is None
+
+
+@pytest.mark.parametrize("method", ["wordnet", "best"])
+def test_a_script_file_is_obeyed(tmp_path, method):
+    path = tmp_path / "office.yml"
+    path.write_text(
+        "name: office\nprotagonist: clerk\nparticipants:\n  clerk: {words: [clerk]}\n"
+        "  hours: {words: [time]}\n  tool: {words: [Flux Capacitors]}\n"
+        "steps: {fix: [mend tool], use: [mend]}"
+    )
+    spec = (
+        "I/PRP/nsubj/1 mended=mend/VBD/ROOT/1 flux/NN/compound/3 capacitor/NN/dobj/1 in/IN/prep/1 "
+        "time/NN/pobj/4"
+    )
+    found = labels(spec, script=str(path), method=method)
+    assert found == {"I": "clerk", "capacitor": "tool", "time": "hours"}
+    assert annotate(parse(spec), str(path), method)._.ples[0].event_type == "fix"
+
+
+def test_the_gradient_is_the_slope_of_the_loss():
+    rng = np.random.default_rng(0)
+    problem = Problem([["a", "b"], ["b"]], [(0, 1, "c"), (1, 2, "c")], rng.random((2, 2)))
+    model = Linear.blank(["x", "y"], [[problem]], 1)
+    model.feature_weights = rng.normal(size=model.feature_weights.shape)
+    model.clue_weights = np.array([0, 0.3])
+    batch = Batch(model, [Lesson(problem, [1, 0], rng.random((2, 3)))], [0, 1, 1])
+    loss, *gradients = batch.loss()
+    for weights, gradient in zip(
+        (model.feature_weights, model.clue_weights), gradients, strict=True
+    ):
+        for cell in np.ndindex(weights.shape):
+            weights[cell] += 1e-6
+            assert (batch.loss()[0] - loss) / 1e-6 == pytest.approx(gradient[cell], abs=1e-4)
+            weights[cell] -= 1e-6
+
+
+def test_forward_backward_equals_the_sum_over_all_sequences():
+    rng = np.random.default_rng(0)
+    own, lift = rng.random((4, 3)), rng.random((3, 3)) * [0, 1, 1]
+    expected = np.zeros_like(own)
+    for sequence in np.ndindex(3, 3, 3, 3):
+        steps = [0, *filter(None, sequence)]
+        expected[range(4), sequence] += (
+            own[range(4), sequence].prod() * lift[steps[:-1], steps[1:]].prod()
+        )
+    odds = in_context(own, lift)
+    assert odds / odds.sum(1, keepdims=True) == pytest.approx(
+        expected / expected.sum(1, keepdims=True)
+    )
+
+
+def test_scores_on_cases_worked_out_on_paper():
+    assert micro_f1({1: "a", 2: "b", 3: "a"}, {1: "a", 2: "a", 3: None}) == pytest.approx(
+        (1 / 3, 1 / 2, 0.4)
+    )
+    assert b_cubed([[1, 2], [3, 4, 9]], [[1, 2, 3], [4], [5]])[:2] == pytest.approx((0.8, 11 / 15))
+    assert micro_f1({1: None}, {}) is b_cubed([[1]], []) is None
