@@ -75,18 +75,18 @@ def main() -> None:
     parser.add_argument("--chains", type=int, default=1_000_000)
     parser.add_argument("--output", type=Path, default=Path("metrics/counts.json"))
     args = parser.parse_args()
-    corpora = {
-        f"{args.chains:,} chains of {LENGTH}": (args.chains, LENGTH, DISTINCT),
-        f"one chain of {LONG_CHAIN:,}": (1, LONG_CHAIN, MAX_DISTINCT),
+    runs = {
+        f"{method}, {args.chains:,} chains of {LENGTH}": (method, args.chains, LENGTH, DISTINCT)
+        for method in args.methods
     }
+    runs[f"ple_bigram, one chain of {LONG_CHAIN:,}"] = ("ple_bigram", 1, LONG_CHAIN, MAX_DISTINCT)
     args.output.parent.mkdir(parents=True, exist_ok=True)
     results = {}
-    for corpus, sizes in corpora.items():
-        for method in args.methods:
-            # A process for each, so that the peak memory is its own.
-            with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                results[f"{method}, {corpus}"] = process.submit(measure, method, *sizes).result()
-            srsly.write_json(args.output, results)
+    for name, run in runs.items():
+        # A process for each, so that the peak memory is its own.
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            results[name] = process.submit(measure, *run).result()
+        srsly.write_json(args.output, results)
     rows = [[name, *(f"{round(x, 1):,}" for x in row.values())] for name, row in results.items()]
     print(markdown(["Run", *next(iter(results.values()))], rows))
 

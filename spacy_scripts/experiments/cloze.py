@@ -34,8 +34,10 @@ class Condition(NamedTuple):
 
     @property
     def systems(self) -> list[str]:
-        if self in (GOLD, AUTOMATIC):
+        if self == GOLD:
             return [name for name in SYSTEMS if name in (*PLOTTED, *VARIANTS)]
+        if self == AUTOMATIC:
+            return list(PLOTTED)
         return ["participant_unigram", "ple_bigram"]
 
 

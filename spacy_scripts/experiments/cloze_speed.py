@@ -13,8 +13,8 @@ from ..prediction.ple_bigram import PLEBigram
 from .cloze import GOLD, Scenario, scenarios
 from .inscript_data import DEFAULT_PATH, chain, load_stories
 
-SAMPLE = 30
-"""Retraining is timed on one fold in this many."""
+SAMPLE = 100
+"""Retraining is timed on one fold in this many, and at least on one."""
 
 
 def seconds(corpus: Scenario) -> dict[str, float]:

@@ -90,6 +90,16 @@ class Counts:
         """For each event, the count of the bigrams that start with it."""
         return np.bincount(self.index.first, self.bigrams, len(self.frequency))
 
+    @cached_property
+    def totals_as_second(self) -> np.ndarray:
+        """For each event, the count of the bigrams that end with it."""
+        return np.bincount(self.index.second, self.bigrams, len(self.frequency))
+
+    @cached_property
+    def followers(self) -> np.ndarray:
+        """For each event, how many distinct bigrams start with it."""
+        return np.bincount(self.index.first, self.bigrams > 0, len(self.frequency))
+
     def known(self, events: Iterable[Hashable]) -> list[int]:
         """The numbers of those events that were counted."""
         numbers = map(self.index.ids.get, events)

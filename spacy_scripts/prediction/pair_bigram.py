@@ -94,8 +94,7 @@ def discounted_bigram(
     P(b | a) = max(count(a, b) - discount, 0) / count(a, any) + freed(a) * P(b)
     """
     totals = np.maximum(counts.totals, 1)
-    followers = np.bincount(counts.index.first, counts.bigrams > 0, len(totals))
-    freed = np.where(followers > 0, discount * followers / totals, 1)
+    freed = np.where(counts.followers > 0, discount * counts.followers / totals, 1)
     unigram = np.maximum(counts.frequency, 1) / max(counts.frequency.sum(), 1)
 
     def gain(a: np.ndarray, b: np.ndarray, count: np.ndarray) -> np.ndarray:
@@ -110,11 +109,10 @@ def discounted_bigram(
 
 def ordered_pmi(counts: Counts, before: Contexts, after: Contexts) -> np.ndarray:
     """The sum of log P(a, b) / (P(a, any) * P(any, b)) over the seen bigrams with the context."""
-    as_second = np.bincount(counts.index.second, counts.bigrams, len(counts.totals))
     total = counts.totals.sum()
 
     def pmi(a: np.ndarray, b: np.ndarray, count: np.ndarray) -> np.ndarray:
-        ratio = count * total / np.maximum(counts.totals[a] * as_second[b], 1)
+        ratio = count * total / np.maximum(counts.totals[a] * counts.totals_as_second[b], 1)
         return np.log(np.where(count > 0, ratio, 1))
 
     return bigram_sum(counts, before, after, pmi)
