@@ -71,7 +71,8 @@ def name_profile(words: list[str], place: bool) -> Profile:
     if not place and (titled or known):
         return Profile("name.person", True, frozenset(known or _gendered(first)))
     common = noun_profile("_".join(words))
-    if place or common.synset is not None and not common.person:
+    known_name = any(sense.marked for sense in nouns().senses("_".join(words))[:1])
+    if place or (known_name or len(words) > 1 and common.synset) and not common.person:
         return Profile("name.thing", False, frozenset({"it", "they"}), common.synset)
     return Profile("name", True, frozenset({*_gendered(first), "it"}))
 

@@ -36,6 +36,7 @@ _ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "dative", "pobj", "obl"})
 _PRENOMINAL = frozenset({"det", "predet", "poss", "amod", "compound", "nummod", "nmod"})
 _MODIFIERS = frozenset({"amod", "compound", "nmod", "flat"})
 _IDIOMS = {"course": "of", "order": "in", "fact": "in", "example": "for", "total": "in"}
+_NAMESAKES = ("noun.communication", "noun.possession", "noun.animal", "noun.plant", "noun.act")
 _LONGEST_TERM = 3
 
 
@@ -113,7 +114,7 @@ def _noun_phrase(
     start, end, determiner, modifiers = head, head + 1, "", []
     for child in tree.children[head]:
         dep = deps[child]
-        if dep == "flat":
+        if dep == "flat" and child > head:
             end = child + 1
         elif child < head and dep in _PRENOMINAL:
             start = min(start, child)
@@ -147,7 +148,7 @@ def _noun_phrase(
             first -= 1
         # "The Greek Salad" is a salad, and "Mom" a mother, but "Bill" is no bill.
         name = name_profile(words[first:end], place)
-        common = first + 1 == end and name.category != "name.person" and _is_common(term)
+        common = first + 1 == end and name.category != "name.person" and _is_common(term, role)
         if place and first < head or not determiner and not common:
             kind, profile, term = "name", name, "_".join(words[first:end])
     mention = Mention(
@@ -169,5 +170,9 @@ def _known(term: str) -> bool:
     return bool(nouns().senses(term))
 
 
-def _is_common(term: str) -> bool:
-    return any(not sense.marked for sense in nouns().senses(term)[:1])
+def _is_common(term: str, role: str) -> bool:
+    """Whether a bare word with a capital is a common noun: Mom and Merlot are, Bill is not."""
+    if not any(not sense.marked for sense in nouns().senses(term)[:1]):
+        return False
+    actor = role in ("nsubj", "dobj", "dative", "poss", "conj", "appos")
+    return not actor or noun_profile(term).category not in _NAMESAKES

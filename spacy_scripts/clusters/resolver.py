@@ -150,8 +150,8 @@ class _Pass:
         kind = mention.kind
         if kind == "noun" or kind == "name":
             return self._named_again(mention) or self._repeated(mention)
-        if self.given and mention.head not in self.chain_of:
-            return None  # The coreference component has seen this pronoun and left it.
+        if self.given and self.given.distinct and mention.head not in self.chain_of:
+            return None  # A full coreference system has seen this pronoun and left it.
         pronoun = "they" if mention.plural else _STANDS_FOR.get(kind)
         subject = self._subject_beside(mention)
         if mention.term.endswith(("self", "selves")) and subject and pronoun in subject.pronouns:

@@ -44,7 +44,9 @@ class Hypernyms:
                 self._labels_at[nouns().synset(name)].append(label)
             for word in participant.words:
                 term = "_".join(word.lower().replace("’", "'").replace("-", " ").split())
-                for form in (term, word.lower(), *nouns().singulars(term)):
+                stem, joint, last = term.rpartition("_")
+                singulars = (stem + joint + form for form in nouns().singulars(last))
+                for form in (term, word.lower(), *singulars):
                     self.listed.setdefault(form, label)
         self._domains = {
             label: participant.domains or script.domains
@@ -70,7 +72,9 @@ class Hypernyms:
 
     def _matches(self, term: str, name: str) -> tuple[Reason, ...]:
         words = term.split("_")
-        if name == "name.person":  # Bill is no bill, but Chef Bill is a chef.
+        if (
+            name == "name.person" or name == "name" and len(words) == 1 and nouns().senses(term)
+        ):  # Bill is no bill, but Chef Bill is a chef.
             found = self._word(words[0], "noun.person") if len(words) > 1 else []
             if len(words) > 1 and term in self.listed:
                 found.append(Reason(self.listed[term], 1.0, term, rule="listed word"))

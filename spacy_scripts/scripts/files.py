@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from srsly.ruamel_yaml import YAML
+from srsly.ruamel_yaml.constructor import DuplicateKeyError
 from srsly.ruamel_yaml.error import YAMLError
 
 from ..errors import ScriptsError, did_you_mean
@@ -38,8 +39,9 @@ def load_script(name_or_path: str | Path) -> Script:
         # The base loader builds only strings, lists and mappings: it runs no code, and a word
         # such as `no` or `747` stays a word.
         contents = YAML(typ="base", pure=True).load(data)
-    except (YAMLError, RecursionError, TypeError) as error:
+    except (YAMLError, DuplicateKeyError, RecursionError, TypeError) as error:
         problem = re.sub(r"\s+", " ", str(error).replace('in "<byte string>", ', "at "))
+        problem = problem.partition("To suppress")[0].strip()
         raise ScriptsError(
             f"{path} is not valid YAML: {problem[:400]} Save it as UTF-8, indent with spaces, "
             "and give each key once."

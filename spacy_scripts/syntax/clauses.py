@@ -12,7 +12,7 @@ _RELATIVE_ADVERBS = frozenset({"where", "when", "why", "whose"})
 _CIRCUMSTANCES = frozenset(
     ["time", "day", "night", "evening", "morning", "moment", "minute", "way", "reason", "place"]
 )
-_NEGATIONS = frozenset({"not", "n't", "never", "neither", "nor", "without"})
+_NEGATIONS = frozenset({"not", "n't", "never", "neither", "nor"})
 
 
 class Clause(NamedTuple):
@@ -114,7 +114,9 @@ class Clauses:
                 passive = self._is_bare_passive(verb, matrix, bool(objects), preps)
                 if matrix and role == "conj" and matrix.negated:
                     negated = negated or tree.tags[verb] != "VBD" and words[verb - 1] != "but"
-            negated = negated or role == "pcomp" and words[head] == "without"
+            negated = (
+                negated or words[head if role == "pcomp" else found.get("mark", verb)] == "without"
+            )
 
         gap = matrix.gap if matrix and role == "xcomp" else None
         if role == "relcl" or role == "acl" and not borrows and "mark" not in found:

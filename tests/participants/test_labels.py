@@ -40,7 +40,7 @@ def labels(spec, **options):
 @pytest.mark.parametrize(
     ("spec", "expected"),
     [
-        ("Bill/NN/nsubj/1 paid/VBD/ROOT/1 bill/NN/dobj/1", {"Bill": "customer", "bill": "bill"}),
+        ("Bill/NNP/nsubj/1 paid/VBD/ROOT/1 bill/NN/dobj/1", {"Bill": "customer", "bill": "bill"}),
         ("waiter/NN/nsubj/1 came/VBD/ROOT/1", {"waiter": "waiter"}),
         (
             "Mia/NNP/nsubj/3 and/CC/cc/0 Tom/NNP/conj/0 sat/VBD/ROOT/3 They/PRP/nsubj/5 "

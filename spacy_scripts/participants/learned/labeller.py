@@ -49,7 +49,8 @@ class LearnedLabeller(Labeller):
             scores = self.shared.scores(problem, columns(self.shared, self.features.kinds))
             self._obey_file(scores, items)
         for item, (mention, _) in enumerate(items):
-            if mention.profile.category == "name.person" and mention.role == "nsubj":
+            named = mention.kind == "name" and mention.profile.person and mention.role == "nsubj"
+            if named and not self.hypernyms.of(mention):
                 scores[item, self._things] -= _CERTAIN  # Bill is no bill, however he is spelt.
         logs = log_softmax(scores)
         following = self._follow_entities(logs, items, draft)
