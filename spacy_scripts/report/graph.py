@@ -77,7 +77,7 @@ def graph_of(steps: Sequence[Step], transitions: Mapping[tuple[str, str], int]) 
 
 
 def _common_ways(steps: Sequence[Step], transitions: Mapping[tuple[str, str], int]) -> set[Way]:
-    kept = set()
+    kept: set[Way] = set()
     for source, step in enumerate(steps):
         counts = (transitions.get((step.name, other.name), 0) for other in steps)
         ways = [Way(source, target, count) for target, count in enumerate(counts) if count]

@@ -35,7 +35,8 @@ def held_out_scores(digests: Sequence[str], method: str, progress: Progress | No
     sample, others = sorted(shuffled[:SAMPLE]), shuffled[SAMPLE:]
     chains = [Digest.read(digests[number]).chain for number in sample]
     cases = [cases_of(chain) for chain in chains]
-    bits, ranks = {}, []
+    bits: dict[int, np.ndarray] = {}
+    ranks = []
     models = folds(chains, method, FOLDS, **OPTIONS.get(method, {}))
     for fold, (model, unseen) in enumerate(progress(models, total=FOLDS) if progress else models):
         ranks.append(rank_cases(model, [cases[position] for position in unseen]))
