@@ -13,14 +13,12 @@ import srsly
 import typer
 from scipy.sparse import csr_matrix
 from scipy.special import logit
-from sklearn.dummy import DummyClassifier
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import LinearSVC
 
+from ..frames.loglinear import LogLinearParser
 from ..frames.loglinear.arguments import RoleCase, RoleModel, span_features
 from ..frames.loglinear.candidates import Candidates, Description, fillers
-from ..frames.loglinear.frames import FrameCase, FrameModel
+from ..frames.loglinear.frames import FrameCase, FrameModel, Word
 from ..frames.loglinear.hashing import code, extract
 from ..frames.loglinear.training import GROUPS, fit, fit_frames, frame_cases, role_cases
 from ..frames.loglinear.trees import Trees
@@ -91,7 +89,7 @@ class JohanssonNugues:
         labels = np.array([role for case in cases for role in _labels(case)])
         frames = np.array([case.gold.frame for case in cases for _ in case.spans])
         features = np.concatenate([case.features for case in cases])
-        self._finder = LinearSVC(C=0.01).fit(self._with_frames(cases), labels != "")
+        self._finder = LinearSVC(C=0.01, random_state=0).fit(self._with_frames(cases), labels != "")
         self._labellers = {
             frame: _svm(features[rows], labels[rows])
             for frame in set(frames[labels != ""])
@@ -103,7 +101,7 @@ class JohanssonNugues:
         names = {}
         for frame in {case.gold.frame for case in cases if case.spans} & set(self._labellers):
             rows = np.concatenate([case.features for case in cases if case.gold.frame == frame])
-            names[frame] = iter(self._labellers[frame].predict(rows).tolist())
+            names[frame] = iter(self._labellers[frame](rows))
         return [
             [
                 Role(next(names[case.gold.frame]), *span, margin)
@@ -116,15 +114,22 @@ class JohanssonNugues:
     @staticmethod
     def _with_frames(cases: Sequence[RoleCase]) -> csr_matrix:
         """Each feature alone, and paired with the frame."""
-        size = 1 << 22
-        rows = np.concatenate([np.c_[x.features, x.features ^ code(x.gold.frame)] for x in cases])
-        starts = np.arange(len(rows) + 1) * rows.shape[1]
-        return csr_matrix((np.ones(rows.size), rows.ravel() % size, starts), (len(rows), size))
+        rows = [np.c_[x.features, x.features ^ code(x.gold.frame)] for x in cases]
+        return _one_hot(np.concatenate(rows), 1 << 22)
 
 
-def _svm(features: np.ndarray, labels: Sequence[str] | np.ndarray) -> Pipeline:
-    chooser = LinearSVC(C=0.1) if len(set(labels)) > 1 else DummyClassifier()
-    return make_pipeline(OneHotEncoder(handle_unknown="ignore"), chooser).fit(features, labels)
+def _one_hot(features: np.ndarray, size: int = 1 << 17) -> csr_matrix:
+    starts = np.arange(len(features) + 1) * features.shape[1]
+    entries = (np.ones(features.size), features.ravel() % size, starts)
+    return csr_matrix(entries, (len(features), size))
+
+
+def _svm(features: np.ndarray, labels: np.ndarray) -> Callable[[np.ndarray], list[str]]:
+    """A function from rows of features to their labels."""
+    if len(set(labels)) == 1:
+        return lambda rows: [str(labels[0])] * len(rows)
+    svm = LinearSVC(C=0.1, random_state=0).fit(_one_hot(features), labels).sparsify()
+    return lambda rows: svm.predict(_one_hot(rows)).tolist()
 
 
 def compare_roles(study: Study, split: str) -> dict[str, str]:
@@ -165,7 +170,9 @@ def compare_frames(study: Study, split: str) -> dict[str, str]:
         uses[case.word.entry].append(case)
     counts = {entry: Counter(case.frame for case in some) for entry, some in uses.items()}
     svms = {
-        entry: _svm(np.array([x.context for x in uses[entry]]), [x.frame for x in uses[entry]])
+        entry: _svm(
+            np.array([x.context for x in uses[entry]]), np.array([x.frame for x in uses[entry]])
+        )
         for entry in {case.word.entry for case in cases}
         if len(counts.get(entry, ())) > 1
     }
@@ -179,7 +186,7 @@ def compare_frames(study: Study, split: str) -> dict[str, str]:
 
     def by_svm(case: FrameCase) -> str:
         svm = svms.get(case.word.entry)
-        return svm.predict(case.context[None])[0] if svm else most_frequent(case)
+        return svm(case.context[None])[0] if svm else most_frequent(case)
 
     ours = study.frame_tallies(split, cases, lambda x: model.best((), x.word, x.context).frame)
     return {
@@ -187,6 +194,26 @@ def compare_frames(study: Study, split: str) -> dict[str, str]:
         "most frequent": summary(study.frame_tallies(split, cases, most_frequent), ours),
         "Johansson and Nugues": summary(study.frame_tallies(split, cases, by_svm), ours),
     }
+
+
+def with_gold_units(study: Study, split: str) -> dict[str, str]:
+    """Frame accuracy as it is usually published, with each target's lexical unit given."""
+    parser = LogLinearParser.shipped()
+    model = parser.frame_model
+    units = (found.unit for batch in study[split] for found in batch.frames)
+    cases = [
+        case._replace(word=Word(unit, (unit,) if unit in study.lexicon.frames_of_unit else ()))
+        for case, unit in zip(frame_cases(study[split], model, parser.groups), units, strict=True)
+    ]
+    counts = Counter((x.unit, x.frame) for batch in study["train"] for x in batch.frames)
+
+    def most_frequent(case: FrameCase) -> str:
+        frames = study.lexicon.frames_of_unit.get(case.word.entry, [""])
+        return max(frames, key=lambda frame: counts[case.word.entry, frame])
+
+    ours = study.frame_tallies(split, cases, lambda x: model.best((), x.word, x.context).frame)
+    baseline = study.frame_tallies(split, cases, most_frequent)
+    return {"shipped": summary(ours), "most frequent": summary(baseline, ours)}
 
 
 def candidate_recall(study: Study, split: str) -> dict[str, float]:
@@ -205,6 +232,7 @@ def main(split: str = "test") -> None:
     tables = {
         "candidates": candidate_recall(study, split),
         "frames": compare_frames(study, split),
+        "frames_given_units": with_gold_units(study, split),
         "roles": compare_roles(study, split),
     }
     Path("metrics").mkdir(exist_ok=True)

@@ -5,15 +5,11 @@ import spacy
 from spacy.training import Example
 
 from spacy_scripts.errors import ScriptsError
-from spacy_scripts.frames.loglinear import LogLinearParser, train
+from spacy_scripts.frames.loglinear import train
 from spacy_scripts.frames.views import Frame
 
 BELLA = "Bella called Aunt Minnie to make a request."
 TEXTS = [BELLA, "", " \n", "?!", "I called her up.\n\nWe ate  the\n cake 😀 and paid the bill."]
-
-
-def loglinear(**config):
-    return ("frame_parser", {"method": "loglinear", **config})
 
 
 def shown(doc):
@@ -22,7 +18,7 @@ def shown(doc):
 
 @pytest.fixture(scope="module")
 def nlp(pipeline):
-    return pipeline(loglinear())
+    return pipeline(("frame_parser", {"method": "loglinear"}))
 
 
 def test_the_example_of_the_slides(nlp):
@@ -72,17 +68,20 @@ def test_evaluate(nlp):
     assert nlp.evaluate([Example.from_dict(nlp.make_doc(BELLA), {})])["frames_f"] is None
 
 
-def test_bad_settings_and_input(nlp, pipeline, tmp_path):
+def test_bad_settings_and_input(nlp, md, tmp_path):
+    def parse_with(**config):
+        return spacy.blank("en").add_pipe("frame_parser", config=config)(md(BELLA))
+
     with pytest.raises(ScriptsError, match="Did you mean 'loglinear'"):
-        pipeline(("frame_parser", {"method": "log-linear"}))
+        parse_with(method="log-linear")
     with pytest.raises(ScriptsError, match="dependency parse"):
         nlp(BELLA, disable=["parser"])
     path = tmp_path / "frames.npz"
     with pytest.raises(ScriptsError, match="Cannot read"):
-        pipeline(loglinear(weights=str(path)))(BELLA)
+        parse_with(method="loglinear", weights=str(path))
     path.write_text("Not weights")
     with pytest.raises(ScriptsError, match="damaged"):
-        pipeline(loglinear(weights=str(path)))(BELLA)
+        parse_with(method="loglinear", weights=str(path))
 
 
 @pytest.fixture(scope="module")
@@ -104,9 +103,9 @@ def test_own_frames_are_saved_with_the_pipeline(own_docs, tmp_path):
     assert shown(doc) == ["Release(Engineer=The team, Software=a new website)"]
 
 
-def test_own_frames_can_join_framenets(own_docs, md):
-    component = spacy.blank("en").add_pipe("frame_parser", config=loglinear()[1])
-    component.from_bytes(train(own_docs, base=LogLinearParser.shipped()).to_bytes())
+def test_own_frames_can_join_framenets(own_docs, md, nlp):
+    component = spacy.blank("en").add_pipe("frame_parser")
+    component.parser = train(own_docs, base=nlp.get_pipe("frame_parser").parser)
     doc = component(md("They tested the database. I ate."))
     assert shown(doc) == ["Check(Engineer=They, Software=the database)", "Ingestion(Ingestor=I)"]
 

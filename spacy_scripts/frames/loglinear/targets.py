@@ -12,6 +12,9 @@ from .words import Relatives
 
 _LEAST_RATE = 0.3
 _SMOOTHING = 2
+# FrameNet's annotators passed over many plain verbs, such as "open" and "spend". They name the
+# events of a text, so it takes more evidence to drop one.
+_VERB_SMOOTHING = 20
 _CLOSE = {"synonyms 0", "hypernyms 0"}
 
 
@@ -20,6 +23,7 @@ class Match(NamedTuple):
 
     target: Target
     cases: tuple[str, ...]
+    smoothing: int
 
 
 class Segmenter:
@@ -57,7 +61,7 @@ class Segmenter:
         for sentence, frames in sentences:
             gold = {found.target for found in frames}
             parts = {(i,) for target in gold for i in target} - gold
-            for target, cases in matcher._matches(sentence):
+            for target, cases, _ in matcher._matches(sentence):
                 if target not in parts:
                     arisen.update(cases)
                     marked.update(cases if target in gold else ())
@@ -81,7 +85,7 @@ class Segmenter:
         rate = 0.5
         for case in match.cases:
             marked, arisen = self.counts.get(case, (0, 0))
-            rate = (marked + _SMOOTHING * rate) / (arisen + _SMOOTHING)
+            rate = (marked + match.smoothing * rate) / (arisen + match.smoothing)
         return rate
 
     def _matches(self, sentence: Span) -> Iterator[Match]:
@@ -95,7 +99,8 @@ class Segmenter:
                 fits = any(unit.endswith(f".{pos}") for key in keys for unit in self._units[key])
                 kind = f"{head.pos_} {fits} {len(group) > 1}"
                 word = f"{keys[0]}.{pos}"
-                yield Match(target, (kind, f"{kind}|{dep}", word, f"{word}|{dep}"))
+                smoothing = _VERB_SMOOTHING if fits and head.pos_ == "VERB" else _SMOOTHING
+                yield Match(target, (kind, f"{kind}|{dep}", word, f"{word}|{dep}"), smoothing)
 
     def _groups(self, tokens: list[Token]) -> Iterator[Target]:
         """Runs of words that start like a unit, and verbs with a particle or "there"."""

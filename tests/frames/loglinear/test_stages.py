@@ -63,7 +63,7 @@ def test_targets(text, targets):
 
 def test_a_word_that_is_never_marked_is_dropped():
     both = sentence("walk/walk/VERB/ROOT/0 run/run/VERB/conj/0")
-    gold = [Annotated(both, [Annotation((1,), "Motion")])] * 5
+    gold = [Annotated(both, [Annotation((1,), "Motion")])] * 20
     assert Segmenter.train(LEXICON, gold)(both) == [(1,)]
 
 
