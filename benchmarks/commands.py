@@ -124,7 +124,7 @@ def workflow(stories: int, *, parse_once: bool) -> dict[str, Cost]:
 
 
 def main(
-    words: int = 20_000, stories: int = 100, output: Path = Path("metrics/commands.json")
+    words: int = 10_000, stories: int = 100, output: Path = Path("metrics/commands.json")
 ) -> None:
     output = output.resolve()
     with tempfile.TemporaryDirectory() as folder:

@@ -58,7 +58,7 @@ class Plan:
         wanted = [output for output in outputs if output is not None]
         for output in wanted:
             check_output(output, corpus, script, model, job.pipeline)
-        survey = corpus.survey()
+        survey = corpus.survey(job.progress)
         if many and survey.records == 1:
             warnings.warn(
                 "The input is one story. If it is a text file of many, give --split paragraphs or "

@@ -55,10 +55,8 @@ def _read_gap(text: str, annotator: Annotator) -> tuple[Gap, Event | None]:
     if len(text) + len(_ANY_VERB) > MAX_CHARACTERS:
         raise ScriptsError(f"The text has over {MAX_CHARACTERS:,} characters. Give one story.")
     after = "".join(marked)
-    follows_word, next_letter = before.rstrip()[-1:].isalnum(), after.lstrip()[:1]
-    in_sentence = bool(marked) and (
-        next_letter.islower() or follows_word and not next_letter.isupper()
-    )
+    beside_words = before.rstrip(" ")[-1:].isalnum() or after.lstrip()[:1].islower()
+    in_sentence = bool(marked) and beside_words
     middle = _ANY_VERB if in_sentence else ""
     filled = before + (middle + after if in_sentence else after.lstrip(" ."))
     (doc,) = annotator.docs([Story("", filled, {}, "")])

@@ -27,11 +27,12 @@ def read_docbin(source: Source) -> Iterator[Story]:
                 "DocBins."
             )
         for number, doc in enumerate(DocBin().from_bytes(data).get_docs(Vocab()), 1):
-            given = doc.user_data.get("id", doc.user_data.get(("._.", "id", None, None)))
+            user_data: dict = doc.user_data
+            given = user_data.get("id", user_data.get(("._.", "id", None, None)))
             yield Story(
                 given if isinstance(given, str | int) else f"{source.name}:{number}",
                 doc.text,
-                _columns(doc.user_data),
+                _columns(user_data),
                 f"{source.place}, document {number}",
                 to_bytes(doc),
                 parsed=doc.has_annotation("DEP") and doc.has_annotation("LEMMA"),

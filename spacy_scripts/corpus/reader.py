@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from tqdm import tqdm
+
 from ..errors import ScriptsError, did_you_mean
 from .columns import Columns, plain
 from .docbin import read_docbin
@@ -81,14 +83,14 @@ class Corpus:
         files = walk(self.path) if self.path.is_dir() else [self.path]
         return path.exists() and any(file.exists() and path.samefile(file) for file in files)
 
-    def survey(self) -> Survey:
+    def survey(self, progress: bool = False) -> Survey:
         """Read everything once. It is an error if there is no story."""
         digest = hashlib.sha256()
         columns: dict[str, object] = {}
         records = characters = 0
         parsed = labelled = True
         first_problem = None
-        for record in self:
+        for record in tqdm(self, "Checking", leave=False, disable=not progress, delay=1):
             records += 1
             digest.update(content(record))
             if isinstance(record, Problem):

@@ -29,7 +29,8 @@ def default_pipeline() -> str:
         if spacy.util.is_package(name):
             return name
     raise ScriptsError(
-        f"No English pipeline is installed. Run: python -m spacy download {PIPELINES[0]}"
+        f"No English pipeline is installed. Run `python -m spacy download {PIPELINES[0]}`, or, "
+        f"without GitHub, `python -m spacy_scripts.fetch {PIPELINES[0]}`."
     )
 
 

@@ -1,5 +1,6 @@
 """What workers keep of each Doc, as bytes that a shard's file can hold, and how to read them."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import srsly
@@ -23,7 +24,8 @@ class Piece(NamedTuple):
         return cls(*srsly.msgpack_loads(encoded))
 
 
-class EncodePiece(NamedTuple):
+@dataclass(frozen=True)
+class EncodePiece:
     """Makes a Doc's `Piece` of a table, or of a DocBin if there is no table."""
 
     layout: Layout

@@ -14,9 +14,8 @@ from ..corpus.story import Problem, Record
 from ..errors import ScriptsError
 from . import shards
 from .checkpoints import Checkpoints, Outcome, checkpoints
-from .workers import Cluster, Pool, Workers, local_cores
+from .workers import Cluster, Pool, Workers, worth_starting
 
-_CHARACTERS_PER_WORKER = 60_000  # About a second's work: less does not repay a process.
 _FAILURES_OF_THE_SET_UP = 50
 
 
@@ -83,7 +82,7 @@ class Job:
             raise ScriptsError("Give 1 or more --workers, or a --scheduler, but not both.")
         if self.scheduler:
             return Cluster(self.scheduler)
-        size = self.workers or min(local_cores(), survey.characters // _CHARACTERS_PER_WORKER)
+        size = self.workers or worth_starting(survey.characters)
         size = min(size, survey.records)
         return Pool(size) if size > 1 else Workers()
 

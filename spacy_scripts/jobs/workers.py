@@ -20,6 +20,12 @@ def local_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def worth_starting(characters: int) -> int:
+    """How many local workers this much text repays. A forked one need not load spaCy."""
+    method = multiprocessing.get_start_method(True) or multiprocessing.get_all_start_methods()[0]
+    return min(local_cores(), characters // (25_000 if method == "fork" else 250_000))
+
+
 class Workers:
     """Runs each call at once, in this process. The subclasses run them elsewhere."""
 

@@ -117,7 +117,7 @@ def test_a_text_file_of_many_stories_gets_a_hint(run):
         ("extract DOCS -s bus --labeller word", "wordnet"),
         ("extract DOCS --scheduler nonsense://127.0.0.1", "No Dask scheduler"),
         ("train DOCS -s none.yml -o none.yml", "would change none.yml"),
-        ("train DOCS -s none.yml -o out.npz", "No story has an event"),
+        ("train DOCS -s none.yml --labeller wordnet -o out.npz", "No story has an event"),
         ("train DOCS -o out.npz --method bigram", "Did you mean"),
         ("evaluate DOCS -o scores.txt", ".json or .md"),
         ("report DOCS -o .", "a folder"),

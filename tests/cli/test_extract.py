@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 import spacy
-from distributed import LocalCluster
+from jobs.cluster import scheduler
 from spacy.tokens import DocBin
 
 from spacy_scripts import api
@@ -93,9 +93,8 @@ def test_every_output_holds_the_same_events(run, annotated, monkeypatch):
 def test_frames(run):
     (event,) = read(run("extract - -s restaurant --frames", stdin="I paid the waiter."))
     assert event["frame"] == "Commerce_pay"
-    assert {"role": "Buyer", "participant": "customer", "text": "I", "start": 0, "end": 1} in event[
-        "roles"
-    ]
+    buyer = {"role": "Buyer", "participant": "customer", "text": "I", "start": 0, "end": 1}
+    assert buyer in event["roles"]
     frames = read(run("extract - --rows frames", stdin="I paid the waiter."))
     assert ("Commerce_pay", "paid", 2) in [(r["frame"], r["target"], r["start"]) for r in frames]
 
@@ -104,15 +103,8 @@ def test_a_pool_and_a_cluster_write_the_bytes_of_one_process(run, annotated, tmp
     command = f"extract {annotated.with_name('in.jsonl')} -s restaurant"
     run(f"{command} -o one.jsonl --workers 1")
     run(f"{command} -o pool.jsonl --workers 2")
-    with LocalCluster(
-        n_workers=1,
-        threads_per_worker=2,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-        local_directory=tmp_path / "dask",
-    ) as cluster:
-        run(f"{command} -o dask.jsonl --scheduler {cluster.scheduler_address}")
+    with scheduler(tmp_path, workers=1, threads=2) as address:
+        run(f"{command} -o dask.jsonl --scheduler {address}")
     assert len({Path(f"{name}.jsonl").read_bytes() for name in ("one", "pool", "dask")}) == 1
 
 

@@ -6,12 +6,11 @@ import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager
-from pathlib import Path
 
 import psutil
 import pytest
-from distributed import LocalCluster
 from jobs import toy
+from jobs.cluster import scheduler
 
 from spacy_scripts.corpus.reader import Corpus
 from spacy_scripts.errors import ScriptsError
@@ -74,7 +73,7 @@ def test_a_pool_gives_the_same_and_a_small_input_starts_none(tmp_path, monkeypat
         assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out"]
         return found
 
-    monkeypatch.setattr("spacy_scripts.jobs.job.local_cores", lambda: 2)
+    monkeypatch.setattr("spacy_scripts.jobs.workers.local_cores", lambda: 2)
     toy.make_corpus(tmp_path)
     assert processes(workers=1) == {os.getpid()}
     assert os.getpid() not in processes()
@@ -175,25 +174,12 @@ def test_workers_that_always_die_stop_the_job(tmp_path):
         toy.run(tmp_path, task=toy.die, workers=2)
 
 
-def test_a_dask_cluster_gives_the_same_though_a_worker_is_killed(tmp_path, scheduler):
+def test_a_dask_cluster_gives_the_same_though_a_worker_is_killed(tmp_path):
     toy.make_corpus(tmp_path, {33: "die-once"})
-    assert toy.run(tmp_path, scheduler=scheduler) == toy.expected()
+    with scheduler(tmp_path, workers=2, threads=1) as address:
+        assert toy.run(tmp_path, scheduler=address) == toy.expected()
     assert (tmp_path / "died").exists()
     assert f" {os.getpid()}\n" not in (tmp_path / "log").read_text()
-
-
-@pytest.fixture
-def scheduler(tmp_path_factory):
-    with LocalCluster(
-        n_workers=2,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        dashboard_address=None,
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-        local_directory=tmp_path_factory.mktemp("dask"),
-        env={"PYTHONPATH": str(Path(toy.__file__).parents[1])},
-    ) as cluster:
-        yield cluster.scheduler_address
 
 
 def test_a_worker_killed_while_it_answers_does_not_hang_the_pool():
