@@ -76,6 +76,20 @@ commands:
     deps: [spacy_scripts]
     outputs: [metrics/labeller.json]
 
+  - name: predictor-evaluate
+    help: Score the shipped neural predictors on InScript's test stories, beside the count models
+    script:
+      - python -m spacy_scripts.experiments.predictor_evaluate "${vars.inscript}"
+    deps: [spacy_scripts]
+    outputs: [metrics/predictor/test.json, metrics/predictor/test.md]
+
+  - name: predictor-study
+    help: Score the neural predictor trained on 10, 30 and all stories, and with frames
+    script:
+      - python -m spacy_scripts.experiments.predictor_study "${vars.inscript}"
+    deps: [spacy_scripts]
+    outputs: [metrics/predictor/study.json, metrics/predictor/study.md]
+
   - name: induction-evaluate
     help: Induce each script from InScript's raw training stories, and score it on the test stories
     script:
