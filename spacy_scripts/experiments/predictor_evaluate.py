@@ -1,9 +1,11 @@
 """The shipped neural predictors on InScript's test stories, beside the count models."""
 
+import gc
 import json
 from collections.abc import Iterable, Mapping
 from copy import copy
 from pathlib import Path
+from time import process_time
 from typing import Annotated, Any
 
 import numpy as np
@@ -20,7 +22,6 @@ from ..prediction.methods import METHODS, shipped, train
 from ..prediction.neural import NeuralPredictor
 from ..prediction.neural.ensemble import Ensemble
 from .cloze import GOLD, Condition, Scenario, scenarios
-from .cloze_speed import _timed
 from .inscript_data import DEFAULT_PATH, PARSER, GoldStory, chain, load_stories
 
 BEST = Condition("automatic", "best")
@@ -130,15 +131,18 @@ def next_guesses(model: Predictor, scenario: Scenario) -> Iterable[tuple[float, 
 def speed(texts: list[str], script: str) -> dict[str, float]:
     """The CPU time of `event_predictor`, and of its model alone, as shares of the parser's."""
     nlp = spacy.load(PARSER)
-    docs, parsing = _timed(lambda: list(nlp.pipe(texts)))
+    start = process_time()
+    docs = list(nlp.pipe(texts))
+    parsing = process_time() - start
     for name, config in ("participant_labeler", {"script": script}), ("ple_extractor", {}):
         docs = list(map(nlp.add_pipe(name, config=config), docs))
     component: Any = nlp.add_pipe("event_predictor")
     chains = [chain_of(component(doc)) for doc in docs]
-    return {
-        "component": _timed(lambda: list(component.pipe(docs)))[1] / parsing,
-        "model": _timed(lambda: shipped(script).surprisal(chains))[1] / parsing,
-    }
+    start = process_time()
+    list(component.pipe(docs))
+    middle = process_time()
+    shipped(script).surprisal(chains)
+    return {"model": (process_time() - middle) / parsing, "component": (middle - start) / parsing}
 
 
 def main(
@@ -147,6 +151,7 @@ def main(
 ) -> None:
     """Write the cloze scores, perplexity, calibration and speed."""
     stories = load_stories(inscript)
+    gc.freeze()  # Or else collecting garbage walks the whole corpus, inside what is timed.
     gold = [chain(story, *GOLD) for story in stories]
     tables: dict[str, dict[str, Any]] = {}
     for condition in GOLD, BEST:

@@ -14,6 +14,8 @@ from .inscript_data import DEFAULT_PATH, chain, load_stories
 from .predictor_evaluate import cloze, divide, write
 
 SIZES = {"10 stories": 10, "30 stories": 30, "all stories": None}
+FRAMED = ("bath", "bus", "flight", "haircut", "train")
+"""Every second scenario, to halve the time."""
 
 
 def plain(event: Event) -> Event:
@@ -61,19 +63,20 @@ def main(
     """Sizes are measured on the test stories. Frames are a choice, so on the development ones."""
     stories = load_stories(inscript)
     frame_parser: Any = spacy.blank("en").add_pipe("frame_parser", config={"method": "loglinear"})
-    for story in stories:
-        if story.split != "test":
-            frame_parser(story.doc)
+    framed = [story for story in stories if story.scenario in FRAMED and story.split != "test"]
+    list(frame_parser.pipe(story.doc for story in framed))
     data = scenarios(stories, [chain(story, *GOLD) for story in stories], GOLD)
     tables = {}
+    seen, unseen = divide(data, stories, "train", "dev"), divide(data, stories, "test")
     for title, size in SIZES.items():
-        seen, unseen = divide(data, stories, "train", "dev"), divide(data, stories, "test")
         tables[f"Test, {title}"] = {
-            method: score(seen, unseen, size, method=method)
-            for method in ("participant_unigram", "ple_bigram", "neural")
+            "participant_unigram": score(seen, unseen, size, method="participant_unigram"),
+            "ple_bigram": score(seen, unseen, size, method="ple_bigram"),
+            "neural": score(seen, unseen, size, members=1),
         }
+    data = {name: data[name] for name in FRAMED}
+    seen, unseen = divide(data, stories, "train"), divide(data, stories, "dev")
     for title in "10 stories", "all stories":
-        seen, unseen = divide(data, stories, "train"), divide(data, stories, "dev")
         tables[f"Development, frames, {title}"] = {
             view.__name__: score(seen, unseen, SIZES[title], view, members=1)
             for view in (plain, frame_beside, frame_as_step)

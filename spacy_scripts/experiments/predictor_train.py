@@ -15,7 +15,7 @@ from .inscript_data import DEFAULT_PATH
 def main(
     inscript: Annotated[Path, typer.Argument()] = Path(DEFAULT_PATH),
     restaurant: Path = Path("assets/restaurant.jsonl"),
-    members: int = 10,
+    members: int = 8,
 ) -> None:
     """One ensemble serves all eleven, so that what a verb means is learned from all of them."""
     ensemble, tables = train_together(training_chains(inscript, restaurant), members=members)
