@@ -2,7 +2,7 @@
 
 import numpy as np
 
-SAMPLES = 1000
+BATCHES, BATCH = 10, 100
 
 
 def interval(values: np.ndarray, stories: np.ndarray) -> list[float]:
@@ -10,6 +10,6 @@ def interval(values: np.ndarray, stories: np.ndarray) -> list[float]:
     _, story = np.unique(stories, return_inverse=True)
     sums, sizes = np.bincount(story, values), np.bincount(story)
     random = np.random.default_rng(0)
-    samples = (random.integers(len(sums), size=len(sums)) for _ in range(SAMPLES))
-    means = [sums[sample].sum() / sizes[sample].sum() for sample in samples]
+    samples = (random.integers(len(sums), size=(BATCH, len(sums))) for _ in range(BATCHES))
+    means = [sums[sample].sum(axis=1) / sizes[sample].sum(axis=1) for sample in samples]
     return [float(bound) for bound in np.percentile(means, [2.5, 97.5])]
