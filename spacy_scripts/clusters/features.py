@@ -41,6 +41,8 @@ def _pronoun(tree: Tree, mention: Mention, candidates: list[Entity]) -> list[lis
         last = entity.last
         assert last is not None
         first = entity.mentions[0] if entity.mentions else last
+        pet = kind == "he" and entity.category == "noun.animal"  # A pet is spoken of as a person.
+        category, person = ("noun.person", True) if pet else (entity.category, entity.person)
         gap = min(sentence - sentences[last.head], 4)
         rows.append(
             [
@@ -49,17 +51,17 @@ def _pronoun(tree: Tree, mention: Mention, candidates: list[Entity]) -> list[lis
                 f"{kind} size {min(len(entity.mentions), 8)}",
                 f"{kind} was {last.role}",
                 f"{kind} parallel {last.role == role} {gap == 0}",
-                f"{kind} is {entity.category} {last.plural}",
-                f"{kind} fits {len(entity.pronouns)} {entity.person}",
+                f"{kind} is {category} {last.plural}",
+                f"{kind} fits {len(entity.pronouns) - pet} {person}",
                 f"{kind} verb {lemmas[last.governor] == verb} {last.governor == governor} {role}",
                 f"{kind} under {tree.heads[governor] == last.governor} {last.role} {role}",
-                f"{kind} {use} {entity.category}",
+                f"{kind} {use} {category}",
                 f"{kind} word {first.term}",
                 f"{mention.term} word of {first.term}",
                 f"{kind} det {last.determiner} {last.measure}",
                 f"{kind} called {first.kind} {role}",
                 f"{kind} topic {entity is topic} {gap} {last.kind == mention.kind}",
-                f"{kind} person {entity.person} {role if role != 'nsubj' else use}",
+                f"{kind} person {person} {role if role != 'nsubj' else use}",
                 f"{kind} own {role == 'poss' and last.head == owner}",
                 f"{kind} from {tree.deps[last.governor]} {last.role == 'nsubj'} {gap == 0}",
             ]

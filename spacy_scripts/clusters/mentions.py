@@ -149,6 +149,7 @@ def _noun_phrase(
         # "The Greek Salad" is a salad, and "Mom" a mother, but "Bill" is no bill.
         name = name_profile(words[first:end], place)
         common = first + 1 == end and name.category != "name.person" and _is_common(term, role)
+        common = common and role != "appos"  # my beagle, Biscuit
         if place and first < head or not determiner and not common:
             kind, profile, term = "name", name, "_".join(words[first:end])
     mention = Mention(

@@ -190,7 +190,8 @@ class _Pass:
         if entity is None or entity.last is None or entity.narrator:
             return None
         named = "name" in (mention.kind, entity.mentions[0].kind)
-        return entity if named and entity.person == mention.profile.person else None
+        pet = "noun.animal" in (entity.category, mention.profile.category)
+        return entity if named and (pet or entity.person == mention.profile.person) else None
 
     def _repeated(self, mention: Mention) -> Entity | None:
         """An entity that was called by the same noun, a synonym, or part of the same name."""

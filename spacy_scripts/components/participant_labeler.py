@@ -48,7 +48,12 @@ class ParticipantLabeler(Pipe):
         nlp.meta[_MARK] = sorted({name, *nlp.meta.get(_MARK, ())})
 
     @property
-    def model(self) -> Repertoire:
+    def model(self) -> object:
+        """spaCy updates only a component that has a model, and looks for it while loading."""
+        return self._repertoire
+
+    @property
+    def repertoire(self) -> Repertoire:
         """The scripts and their weights."""
         if isinstance(self._repertoire, ScriptsError):
             raise self._repertoire
@@ -63,14 +68,14 @@ class ParticipantLabeler(Pipe):
     def __call__(self, doc: Doc) -> Doc:
         require_parse(doc, self.name)
         tree = Tree(doc)
-        labelling = self.model(tree, Given.on(doc), self._senses(doc))
+        labelling = self.repertoire(tree, Given.on(doc), self._senses(doc))
         layers.clear(doc, events.LAYER)
         views.store(doc, tree, labelling)
         return doc
 
     def _senses(self, doc: Doc) -> Senses | None:
         """spacy-wordnet's senses, if it stands earlier in the pipeline."""
-        scripts = self.model.scripts.values()
+        scripts = self.repertoire.scripts.values()
         if layers.read(doc, spacy_wordnet.LAYER):
             for script in scripts:
                 domains.check_domains(script.all_domains, f"The script '{script.name}'")
@@ -91,7 +96,7 @@ class ParticipantLabeler(Pipe):
         self._trainer = None
         examples = [example for example in get_examples() if labeler_gold.has_gold(example)]
         if examples:
-            labeler_gold.fit(self.model, labeler_gold.parsed(examples, nlp, self.name))
+            labeler_gold.fit(self.repertoire, labeler_gold.parsed(examples, nlp, self.name))
 
     def update(
         self,
@@ -102,7 +107,7 @@ class ParticipantLabeler(Pipe):
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         """Add the examples' gradient, and follow it if there is an optimizer."""
-        self._trainer = self._trainer or labeler_gold.Trainer(self.model)
+        self._trainer = self._trainer or labeler_gold.Trainer(self.repertoire)
         losses = {} if losses is None else losses
         losses[self.name] = losses.get(self.name, 0.0) + self._trainer.learn(examples, self.name)
         if sgd:
@@ -119,7 +124,7 @@ class ParticipantLabeler(Pipe):
         return labeler_gold.score(list(examples))
 
     def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
-        return self.model.to_bytes()
+        return self.repertoire.to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Sequence[str] = ()) -> "ParticipantLabeler":
         self._repertoire, self._trainer = Repertoire.from_bytes(data), None

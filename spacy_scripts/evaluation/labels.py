@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 
 class Scores(NamedTuple):
@@ -24,8 +24,11 @@ class Scores(NamedTuple):
         return {f"{prefix}_{key}": value for key, value in zip("prf", values, strict=True)}
 
 
+Item = TypeVar("Item", bound=Hashable)
+
+
 def micro_f1(
-    predicted: Mapping[Hashable, str | None], gold: Mapping[Hashable, str | None]
+    predicted: Mapping[Item, str | None], gold: Mapping[Item, str | None]
 ) -> Scores | None:
     """Agreement on the items that either side labels, or None if neither labels any.
 

@@ -24,9 +24,11 @@ def require_parse(doc: Doc, component: str) -> None:
     """Refuse a Doc that is not English, or lacks a parse, parts of speech or lemmas."""
     require_english(doc.lang_ or "en", component)  # A Doc on a bare Vocab has no language.
     for attribute, (what, source) in _NEEDS.items():
-        if not doc.has_annotation(attribute) and not doc.text.isspace():
+        # Some is not enough: the attribute ruler gives pronouns their lemmas without a lemmatizer.
+        values = doc.to_array([attribute, "IS_ALPHA"]).reshape(-1, 2)
+        if (values[:, 1] > values[:, 0]).any():
             raise ScriptsError(
-                f"'{component}' needs the Doc's {what}, and there is none. Put it after {source} "
+                f"'{component}' needs the Doc's {what}, which its words lack. Put it after {source} "
                 "in a trained pipeline such as en_core_web_md, and do not disable or exclude "
                 f"{source}."
             )

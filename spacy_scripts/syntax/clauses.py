@@ -9,9 +9,14 @@ _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 _NO_CLAUSE = frozenset({"aux", "auxpass", "cop", "amod", "compound", "case", "prep", "fixed"})
 _RELATIVES = frozenset({"who", "whom", "which", "that"})
 _RELATIVE_ADVERBS = frozenset({"where", "when", "why", "whose"})
+# Nouns that say when, where or how, and so are no argument of the clause that describes them.
 _CIRCUMSTANCES = frozenset(
-    ["time", "day", "night", "evening", "morning", "moment", "minute", "way", "reason", "place"]
+    """time day date night evening morning moment minute hour week year way reason place room chance
+    trouble difficulty fun""".split()
 )
+_DONE = ("done", "finished")
+_LIKE_PARTICIPLES = ("cut", "put", "set", "split", "shut")  # Taggers take these for infinitives.
+_PEOPLE = ("i", "we", "you", "he", "she", "they")
 _NEGATIONS = frozenset({"not", "n't", "never", "neither", "nor"})
 
 
@@ -106,31 +111,33 @@ class Clauses:
         role, head = deps[verb], tree.heads[verb]
         pivot = found.get("nsubj", found.get("nsubjpass"))
         borrows = pivot is None and found.keys().isdisjoint(_SUBJECTS)
-        passive = "auxpass" in found or "nsubjpass" in found
+        # "When I was done" looks like a passive, and "I had my hair cut" does not.
+        passive = ("auxpass" in found or "nsubjpass" in found) and words[verb] not in _DONE
         infinitive = role != "conj" and "to" in (words[found.get(d, verb)] for d in ("aux", "mark"))
         if borrows:
             pivot = self._controller(verb, matrix, infinitive)
-            if not passive and "aux" not in found:
-                passive = self._is_bare_passive(verb, matrix, bool(objects), preps)
-                if matrix and role == "conj" and matrix.negated:
-                    negated = negated or tree.tags[verb] != "VBD" and words[verb - 1] != "but"
-            negated = (
-                negated or words[head if role == "pcomp" else found.get("mark", verb)] == "without"
-            )
+            marker = head if role == "pcomp" else found.get("mark", verb)
+            negated = negated or words[marker] == "without"
+        if not passive and "aux" not in found and (borrows or role == "ccomp"):
+            passive = self._is_bare_passive(verb, matrix, bool(objects), preps)
+            if matrix and role == "conj" and matrix.negated:
+                negated = negated or tree.tags[verb] != "VBD" and words[verb - 1] != "but"
 
-        gap = matrix.gap if matrix and role == "xcomp" else None
+        gap = matrix.gap if matrix and role in ("xcomp", "ccomp") else None
         if role == "relcl" or role == "acl" and not borrows and "mark" not in found:
             gap = None if borrows and not infinitive else head
-            if pivot is not None and words[pivot] in _RELATIVES:
-                pivot, gap = head, None
-            if any(words[noun] in _RELATIVES for noun in objects):
-                objects = [noun for noun in objects if words[noun] not in _RELATIVES]
-            elif tree.lemmas[head] in _CIRCUMSTANCES or self._has_relative_adverb(verb):
+            if tree.lemmas[head] in _CIRCUMSTANCES or self._has_relative_adverb(verb):
                 gap = None
-        for position, (prep, noun) in enumerate(preps):
-            if gap is not None and (noun is None or words[noun] in _RELATIVES):
+        if gap is not None or role == "relcl":
+            noun = head if gap is None else gap
+            if pivot is not None and words[pivot] in _RELATIVES:
+                pivot, gap = noun, None
+            elif any(words[other] in _RELATIVES for other in objects):
+                objects, gap = [other for other in objects if words[other] not in _RELATIVES], noun
+        for position, (prep, stranded) in enumerate(preps):
+            if gap is not None and (stranded is None or words[stranded] in _RELATIVES):
                 preps[position], gap = (prep, gap), None
-        if gap is not None and "xcomp" not in found:
+        if gap is not None and "xcomp" not in found and "ccomp" not in found:
             if not objects and lemma not in verbs.INTRANSITIVE or lemma in _DITRANSITIVE:
                 objects.append(gap)
             gap = None
@@ -146,8 +153,8 @@ class Clauses:
         return Clause(
             verb,
             subj,
-            objects[-1] if objects else None,
-            objects[-2] if len(objects) > 1 else None,
+            objects[:2][-1] if objects else None,
+            objects[0] if len(objects) > 1 else None,
             [(prep, noun) for prep, noun in preps if noun is not None],
             words[found["prt"]] if "prt" in found else None,
             negated,
@@ -160,13 +167,14 @@ class Clauses:
         """The understood subject of a verb that has none of its own."""
         tree = self.tree
         role = tree.deps[verb]
-        if role in ("acl", "relcl") and not infinitive:
-            return tree.heads[verb]
-        if matrix is None:
+        describes, noun = role in ("acl", "relcl"), tree.heads[verb]
+        if describes and not infinitive and tree.lemmas[noun] not in _CIRCUMSTANCES:
+            return noun
+        if matrix is None or infinitive and self._is_impersonal(matrix, describes):
             return None
         if not matrix.passive:
             governing = tree.lemmas[matrix.verb]
-            if role in ("acl", "relcl"):
+            if describes:
                 chosen = matrix.iobj  # gave us time to decide
             elif role in ("xcomp", "ccomp"):
                 chosen = None if governing in verbs.SUBJECT_CONTROL else matrix.dobj
@@ -180,6 +188,13 @@ class Clauses:
                 return chosen
         return matrix.pivot
 
+    def _is_impersonal(self, matrix: Clause, describes: bool) -> bool:
+        """Whether a copula's subject does not do what follows: it is best to go; a way to relax."""
+        tree = self.tree
+        copular = tree.lemmas[matrix.verb] == "be" or tree.child(matrix.verb, ("cop",)) is not None
+        subject = "" if matrix.pivot is None else tree.words[matrix.pivot]
+        return copular and (subject == "it" or describes and subject not in _PEOPLE)
+
     def _is_bare_passive(
         self,
         verb: int,
@@ -187,13 +202,22 @@ class Clauses:
         has_object: bool,
         preps: list[tuple[str, int | None]],
     ) -> bool:
-        """Whether a verb without subject or auxiliary is a passive: once seated, we ordered."""
+        """Whether a verb without an auxiliary is a passive: once seated, we ordered."""
         tree = self.tree
         role, tag, word = tree.deps[verb], tree.tags[verb], tree.words[verb]
-        if word.endswith("ing") and word != tree.lemmas[verb] or tag not in ("VBN", "VBD", ""):
+        if word.endswith("ing") and word != tree.lemmas[verb] or word in _DONE:
+            return False
+        if tag not in ("VBN", "VBD", "") and not (role == "ccomp" and word in _LIKE_PARTICIPLES):
             return False
         if tree.lemmas[verb] in verbs.INTRANSITIVE:
             return False
+        if role == "ccomp":
+            causing = matrix is not None and tree.lemmas[matrix.verb] in verbs.CAUSATIVE
+            return (
+                causing
+                and not has_object
+                and (tag == "VBN" or tree.lemmas[verb] in verbs.TRANSITIVE)
+            )
         if role == "conj":
             if matrix is None or not matrix.passive:
                 return False

@@ -26,6 +26,8 @@ _UNIVERSAL = {
 }
 # The lemmatizer leaves some clitics as they are, above all those with a curly apostrophe.
 _CLITICS = {"'s": "be", "'m": "be", "'re": "be", "'": "be", "'ve": "have", "'d": "have"}
+_PAST = {"left": "leave", "paid": "pay", "sat": "sit", "fled": "flee", "slept": "sleep"}
+_PAST |= {"spoke": "speak", "woke": "wake", "rose": "rise", "fell": "fall", "quit": "quit"}
 
 
 class Tree:
@@ -66,6 +68,15 @@ class Tree:
         for word, head in enumerate(self.heads):
             if head != word:
                 self.children[head].append(word)
+        if not _PAST.keys().isdisjoint(self.words):
+            self._restore_verbs()
+
+    def _restore_verbs(self) -> None:
+        """An irregular past that is conjoined to a verb is one, though tagged as an adjective."""
+        for word, text in enumerate(self.words):
+            mistaken = text in _PAST and self.pos[word] == "ADJ" and self.deps[word] == "conj"
+            if mistaken and self.pos[self.heads[word]] in ("VERB", "AUX"):
+                self.pos[word], self.tags[word], self.lemmas[word] = "VERB", "VBD", _PAST[text]
 
     def __len__(self) -> int:
         return len(self.heads)

@@ -23,6 +23,8 @@ SUBJECT_CONTROL = _class("promise offer vow threaten use take spend have find")
 JUDGING = _class(
     "thank praise blame scold compliment tip forgive charge accuse stop keep prevent talk"
 )
+# "I had my hair cut": what follows is done to the noun.
+CAUSATIVE = _class("get have want keep need")
 # These seldom stand alone, so in "I cut and ate the steak" the first shares the second's object.
 TRANSITIVE = _class(
     """add bring buy carry check choose chop clean clear collect comb cook cut dry fetch fill find

@@ -38,8 +38,21 @@ def groups(doc):
             "left/VBD/ROOT/5",
             [["waiter", "waiter"]],
         ),
+        (
+            "beagle/NN/nsubj/2 Biscuit/NNP/appos/0 limped/VBD/ROOT/2 vet/NN/nsubj/4 "
+            "weighed/VBD/ROOT/4 him/PRP/dobj/4",
+            [["beagle", "Biscuit", "him"]],
+        ),
     ],
-    ids=["gender", "not its own subject", "reflexive", "apposition", "names", "repeated noun"],
+    ids=[
+        "gender",
+        "not its own subject",
+        "reflexive",
+        "apposition",
+        "names",
+        "repeated noun",
+        "pet",
+    ],
 )
 def test_links(spec, expected):
     assert groups(annotate(parse(spec))) == expected

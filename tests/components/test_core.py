@@ -11,6 +11,7 @@ from parses import ples
 from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train
 from spacy.tokens import Doc, DocBin, Span
+from spacy.training import Example
 
 from spacy_scripts import ScriptsError
 from spacy_scripts.events import chain_of
@@ -115,6 +116,7 @@ def test_spawned_workers_and_plain_readers_need_no_import(tmp_path):
 @pytest.mark.parametrize("afterwards", [Path.unlink, lambda path: path.write_text("[")])
 def test_a_saved_pipeline_carries_its_script(md, tmp_path, vet, afterwards):
     nlp = spacy.blank("en")
+    nlp.add_pipe("tok2vec").initialize(lambda: [Example(nlp.make_doc("a"), nlp.make_doc("a"))])
     nlp.add_pipe("participant_labeler", config={"script": str(vet)})
     nlp.add_pipe("ple_extractor")
     nlp.to_disk(tmp_path / "saved")
@@ -181,11 +183,11 @@ def test_spacy_wordnet_narrows_senses_by_domain_and_its_docs_serialise(core, tmp
         "name: k\ndomains: [gastronomy]\nparticipants: {food: {synsets: [food.n.02]}}"
     )
     with pytest.warns(UserWarning, match="spacy_wordnet"):
-        assert core(str(script), "wordnet")("I ate the dog.")[3]._.participant is None
+        assert core(str(script), "wordnet")("I ate the duck.")[3]._.participant is None
     nlp = core(str(script), "wordnet", before=["spacy_wordnet"])
-    doc = nlp("I ate the dog.")
+    doc = nlp("I ate the duck.")
     (copy,) = DocBin(docs=[doc], store_user_data=True).get_docs(nlp.vocab)
-    assert copy[3]._.participant_reason.sense == "frank.n.02"
+    assert copy[3]._.participant_reason.sense == "duck.n.03"
     assert "gastronomy" in copy[3]._.wordnet.wordnet_domains()
     script.write_text(script.read_text().replace("gastronomy", "gastronomi"))
     with pytest.raises(ScriptsError, match="Did you mean 'gastronomy'"):

@@ -71,6 +71,32 @@ ENGLISH = {
         "I/PRP/nsubj/1 had=have/VBD/ROOT/1 to/TO/aux/3 pay/VB/xcomp/1",
         ["pay(customer, O, O)"],
     ),
+    "having something done": (
+        "I/PRP/nsubj/1 got=get/VBD/ROOT/1 steak/NN/nsubj/3 cooked=cook/VBN/ccomp/1",
+        ["get(customer, O, O)", "cook(O, food, O)"],
+    ),
+    "an empty it": (
+        "soup/NN/ROOT/0 it/PRP/nsubj/2 is=be/VBZ/ROOT/2 best/JJ/acomp/2 to/TO/aux/5 pay/VB/xcomp/2 "
+        "bills=bill/NNS/dobj/5",
+        ["pay(O, bill, O)"],
+    ),
+    "being finished": (
+        "I/PRP/nsubjpass/2 was=be/VBD/auxpass/2 finished=finish/VBN/ROOT/2",
+        ["finish(customer, O, O)"],
+    ),
+    "gap under a verb of thought": (
+        "soup/NN/ROOT/0 I/PRP/nsubj/2 thought=think/VBD/relcl/0 we/PRP/nsubj/4 "
+        "ordered=order/VBD/ccomp/2",
+        ["think(customer, O, O)", "order(customer, food, O)"],
+    ),
+    "trouble doing": (
+        "I/PRP/nsubj/1 had=have/VBD/ROOT/1 trouble/NN/dobj/1 finding=find/VBG/acl/2 table/NN/dobj/3",
+        ["have(customer, O, O)", "find(customer, table, O)"],
+    ),
+    "a past form tagged as an adjective": (
+        "I/PRP/nsubj/1 was=be/VBD/ROOT/1 full/JJ/acomp/1 and/CC/cc/1 paid/JJ/conj/1",
+        ["pay(customer, O, O)"],
+    ),
     "a quantity": (
         "I/PRP/nsubj/1 tipped=tip/VBD/ROOT/1 one/CD/dobj/1 of/IN/prep/2 waiters=waiter/NNS/pobj/3",
         ["tip(customer, waiter, O)"],

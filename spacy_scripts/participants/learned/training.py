@@ -20,7 +20,7 @@ from .weights import Weights
 
 _MIN_SCRIPTS = 4  # A shared feature must occur in this many scripts.
 _MIN_LABELS = 3  # A kind of label gets its own column if there are this many of it.
-_L2_SHARED, _L2_OWN = 50.0, 1.0
+L2_SHARED, L2_OWN = 50.0, 1.0
 
 
 class Gold(NamedTuple):
@@ -59,7 +59,7 @@ def train_own(labeller: LearnedLabeller, stories: Sequence[Gold]) -> None:
     def trained(labels: Sequence[str], lessons: list[Lesson], min_stories: int) -> Linear:
         groups = ([lesson.problem] for lesson in lessons)
         model = Linear.blank(labels, groups, min(min_stories, len(lessons)))
-        fit(model, [Batch(model, lessons, range(len(labels)))], _L2_OWN)
+        fit(model, [Batch(model, lessons, range(len(labels)))], L2_OWN)
         return model
 
     labeller.own = own = Weights()
@@ -95,7 +95,7 @@ def train_shared(scripts: Sequence[tuple[list[str], list[Lesson]]]) -> Linear:
     groups = ([lesson.problem for lesson in lessons] for _, lessons in scripts)
     model = Linear.blank([*names, "unknown"], groups, _MIN_SCRIPTS)
     batches = [Batch(model, lessons, columns(model, kinds)) for kinds, lessons in scripts]
-    fit(model, batches, _L2_SHARED, iterations=60)
+    fit(model, batches, L2_SHARED, iterations=60)
     return model
 
 
