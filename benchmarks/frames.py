@@ -77,7 +77,7 @@ def time_stand_in(sample: Sequence[Annotated], lexicon: Lexicon) -> dict[str, di
 
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("--stand-in-sentences", type=int, default=6)
+    arguments.add_argument("--stand-in-sentences", type=int, default=5)
     arguments.add_argument("--output", type=Path, default=Path("metrics/frames-speed.json"))
     options = arguments.parse_args()
 
@@ -96,7 +96,7 @@ def main() -> None:
 
     results = {}
     if sample:
-        results[len(sample)] = time_ours(sample) | time_stand_in(sample, parser.model.lexicon)
+        results[len(sample)] = time_ours(sample) | time_stand_in(sample, framenet.load_lexicon())
     results[len(test)] = time_ours(test)
     for count, rows in results.items():
         for name, seconds in rows.items():

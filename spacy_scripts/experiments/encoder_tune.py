@@ -25,6 +25,12 @@ def main(untuned: Path = Path("training/encoder/untuned.npz"), output: Path = SH
     def f1(tally: Callable[[Frames, Frames], Tally], answers: Iterable[Frames]) -> float:
         return precision_recall_f1(list(map(tally, answers, gold)))["f"] or 0.0
 
+    def target_f1() -> float:
+        return f1(target_tally, reading.frames(reading.targets()))
+
+    def accuracy() -> float:
+        return f1(scorer.frames, reading.frames(targets))
+
     def calibration() -> float:
         """One less the Brier score of the chosen frames' probabilities."""
         errors = [
@@ -44,11 +50,11 @@ def main(untuned: Path = Path("training/encoder/untuned.npz"), output: Path = SH
         )
         typer.echo(f"{setting}: " + ", ".join(f"{v} gives {x:.4f}" for v, x in results.items()))
 
-    choose(
-        "target_threshold", THRESHOLDS, lambda: f1(target_tally, reading.frames(reading.targets()))
-    )
+    choose("rate_weight", (0, 0.2, 0.4, 0.6), target_f1)
+    choose("target_threshold", THRESHOLDS, target_f1)
     choose("role_threshold", THRESHOLDS, lambda: f1(scorer.roles, fill_roles(reading, gold)))
-    choose("prior_weight", (0.5, 1, 1.5, 2, 3), lambda: f1(scorer.frames, reading.frames(targets)))
+    choose("prior_weight", (0.5, 1, 1.5, 2, 3), accuracy)
+    choose("unlisted_prior", (-6, -8, -10, -14), accuracy)
     choose("temperature", (1, 1.25, 1.5, 2, 2.5, 3, 4), calibration)
     parser.to_disk(output)
 

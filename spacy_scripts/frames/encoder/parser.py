@@ -48,12 +48,19 @@ def threads() -> int:
 
 
 class Settings(NamedTuple):
-    """The least probabilities, the weight of a frame's prior, and a calibration of frames."""
+    """What is chosen after training.
+
+    The thresholds are least probabilities. The weights are those of the counts beside the network:
+    `prior_weight` for frames and `rate_weight` for targets. `unlisted_prior` is the log prior of a
+    frame that lacks the target, and `temperature` calibrates the probabilities of frames.
+    """
 
     target_threshold: float = 0.4
     role_threshold: float = 0.4
     prior_weight: float = 1.0
     temperature: float = 1.0
+    rate_weight: float = 0.0
+    unlisted_prior: float = -8.0
 
 
 @dataclass
@@ -166,14 +173,15 @@ class _Reading:
     states: dict[Window, np.ndarray]
 
     def targets(self) -> list[list[Target]]:
-        priors = self.parser.priors
+        priors, weight = self.parser.priors, self.parser.settings.rate_weight
         candidates = [priors.candidates(sentence) for sentence in self.sentences]
         features = list(map(priors.of_targets, self.sentences, candidates))
         shares = self._shares(candidates)
         inputs = [{"targets": s.states, "priors": features[s.sentence][s.indexes]} for s in shares]
         odds = [np.zeros(len(own)) for own in candidates]
         for share, (scores,) in zip(shares, self.parser.run("targets", inputs), strict=True):
-            odds[share.sentence][share.indexes] = scores
+            rates = features[share.sentence][share.indexes, 0]
+            odds[share.sentence][share.indexes] = scores + weight * (rates - scores)
         return list(map(self._likeliest, candidates, odds))
 
     def frames(self, targets: Sequence[Sequence[Target]]) -> list[list[Annotation]]:
@@ -228,15 +236,16 @@ class _Reading:
         return sorted(chosen)
 
     def _frame(self, sentence: Span, target: Target, scores: np.ndarray) -> Annotation:
-        """The best of the frames that the lexicon allows, or of all if it lacks the target."""
-        parser = self.parser
-        names = parser.lexicon.frames
-        if priors := parser.priors.of_frames(sentence, target):
-            names = list(priors)
-            scores = scores[[parser.frame_ids[name] for name in names]]
-            scores = scores + parser.settings.prior_weight * np.array(list(priors.values()))
-        probability = float(1 / np.exp((scores - scores.max()) / parser.settings.temperature).sum())
-        return Annotation(target, names[scores.argmax()], (), probability)
+        """The best frame that the lexicon allows: any, if it has no unit of the target's tag."""
+        parser, settings = self.parser, self.parser.settings
+        listed = parser.priors.is_listed(sentence, target)
+        priors = np.full(len(scores), -np.inf if listed else settings.unlisted_prior)
+        for frame, prior in parser.priors.of_frames(sentence, target).items():
+            priors[parser.frame_ids[frame]] = prior
+        (allowed,) = np.nonzero(priors > -np.inf)
+        scores = scores[allowed] + settings.prior_weight * priors[allowed]
+        probability = float(1 / np.exp((scores - scores.max()) / settings.temperature).sum())
+        return Annotation(target, parser.lexicon.frames[allowed[scores.argmax()]], (), probability)
 
     def _role_inputs(self, share: _Share, frames: Sequence[str]) -> Arrays:
         ids = np.array([self.parser.frame_ids[frame] for frame in frames], np.int64)

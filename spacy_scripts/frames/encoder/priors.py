@@ -107,6 +107,10 @@ class Priors:
                 weights[frame] = weights.get(frame, 0) + (1 if fits else 0.03) * (count + 0.5)
         return {frame: log(weight) for frame, weight in weights.items()}
 
+    def is_listed(self, sentence: Span, target: Target) -> bool:
+        """Whether the lexicon has the target in its part of speech."""
+        return any(self._entry(sentence, target).units.values())
+
     def _sense(self, sentence: Span, found: Annotation) -> str:
         return f"{found.unit or self._entry(sentence, found.target).word} {found.frame}"
 
