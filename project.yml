@@ -218,6 +218,14 @@ commands:
 
   # Speed. A timing is never skipped.
 
+  - name: benchmark-components
+    help: Time the components beside the plain stack (needs spacy-wordnet and coreferee's weights)
+    script:
+      - python -m spacy_scripts.fetch wordnet brown gutenberg webtext
+      - python -m benchmarks.components
+    outputs: [metrics/components.json]
+    no_skip: true
+
   - name: benchmark-commands
     help: Time each command beside the plain stack (needs spacy-wordnet and coreferee's weights)
     script:
