@@ -76,6 +76,13 @@ commands:
     deps: [spacy_scripts]
     outputs: [metrics/labeller.json]
 
+  - name: labeller-frames
+    help: Measure whether frames help to tell event types, on InScript's development stories
+    script:
+      - python -m spacy_scripts.experiments.labeller_frames "${vars.inscript}"
+    deps: [spacy_scripts]
+    outputs: [metrics/labeller-frames.json]
+
   - name: predictor-evaluate
     help: Score the shipped neural predictors on InScript's test stories, beside the count models
     script:
@@ -213,8 +220,9 @@ commands:
     help: Score and time the encoder frame parser on FrameNet's test documents
     script:
       - python -m spacy_scripts.experiments.frames_evaluate best
+      - python -m spacy_scripts.experiments.encoder_units
     deps: [corpus/framenet/test.spacy, spacy_scripts]
-    outputs: [metrics/frames-best-test.json]
+    outputs: [metrics/frames-best-test.json, metrics/frames-best-units-test.json]
 
   # Speed. A timing is never skipped.
 
