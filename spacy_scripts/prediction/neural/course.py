@@ -44,9 +44,9 @@ class Course:
         np.subtract.at(counts, (row[anyone], column[anyone]), 1)
         table = outcomes.smoothed(counts)
         step = outcomes.is_step[column]
-        column = np.where(counts.any(axis=0)[column] | ~anyone, column, len(outcomes.casts))
+        column = np.where((counts.sum(axis=0)[column] > 0) | ~anyone, column, len(outcomes.casts))
         # A predicate that was never the answer would be learned as impossible, so half stay.
-        known = counts.any(axis=1)[row] | (rng.random(len(row)) < 0.5)
+        known = (counts.sum(axis=1)[row] > 0) | (rng.random(len(row)) < 0.5)
         row = np.where(known, row, len(outcomes.predicates))
 
         # An even share of all events is asked for. The other steps are asked for as steps.

@@ -111,19 +111,18 @@ class Outcomes:
 
     def locate(self, event: Event) -> tuple[int, int]:
         """The row and the line-up (the three labels) of an event."""
-        row = self.rows.get((event.verb, event.particle), len(self.rows))
+        row = self.rows.get(Predicate(event.verb, event.particle), len(self.rows))
         return row, self.lineups.get(event.labels, len(self.lineups))
 
     @cached_property
     def ples(self) -> dict[PLE, tuple[int, int]]:
         """The PLEs that were seen, each with its row and line-up."""
-        return {
-            PLE(verb, *cast.labels, particle): (
-                self.rows[verb, particle],
-                self.lineups[cast.labels],
-            )
-            for (verb, particle), cast in self._seen()
-        }
+        ples = {}
+        for predicate, cast in self._seen():
+            subj, dobj, iobj = cast.labels
+            ple = PLE(predicate.verb, subj, dobj, iobj, predicate.particle)
+            ples[ple] = self.rows[predicate], self.lineups[cast.labels]
+        return ples
 
     @cached_property
     def pairs(self) -> dict[Pair, tuple[int, int]]:

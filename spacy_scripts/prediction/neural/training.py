@@ -37,7 +37,7 @@ def train_together(
     networks = []
     for member in range(members):
         rng = np.random.default_rng([seed, member])
-        optimiser = RMSProp(initial_weights(*map(len, vocabulary), rng))
+        optimiser = RMSProp(initial_weights(len(vocabulary.words), len(vocabulary.asking), rng))
         batches = list(_batches(courses, epochs, rng))
         for done, (course, stories) in enumerate(batches):
             pace = min(1, (done + 1) / 20) * (1 - done / len(batches))
