@@ -12,7 +12,7 @@ from ..evaluation.frames import Frames, Scorer, Tally, precision_recall_f1, targ
 from ..frames.decoding import fill_roles
 from ..frames.encoder.parser import SHIPPED, EncoderParser
 
-THRESHOLDS = (0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
+THRESHOLDS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
 
 
 def main(untuned: Path = Path("training/encoder/untuned.npz"), output: Path = SHIPPED) -> None:

@@ -25,7 +25,7 @@ _ENDINGS = [
 ]  # fmt: skip
 
 
-class _Entry(NamedTuple):
+class Entry(NamedTuple):
     """A target's name in the counts, its spellings, and whether each unit fits its tag."""
 
     word: str
@@ -40,7 +40,7 @@ class Priors:
         self, lexicon: Lexicon, senses: dict[str, int], met: dict[str, int], marked: dict[str, int]
     ) -> None:
         self.lexicon, self.senses, self.met, self.marked = lexicon, senses, met, marked
-        self._entries: dict[tuple[tuple[int, ...], ...], _Entry] = {}
+        self._entries: dict[tuple[tuple[int, ...], ...], Entry] = {}
         self._phrases: dict[str, dict[str, set[int]]] = {}
         for words in map(str.split, lexicon.units_of_words):
             if len(words) > 1:
@@ -54,7 +54,7 @@ class Priors:
         for sentence, frames in sentences:
             senses.update(priors._sense(sentence, found) for found in frames)
             gold = {found.target for found in frames}
-            words = {one: priors._entry(sentence, one).word for one in priors.candidates(sentence)}
+            words = {one: priors.entry(sentence, one).word for one in priors.candidates(sentence)}
             met.update(words.values())
             marked.update(word for target, word in words.items() if target in gold)
         return priors
@@ -62,7 +62,7 @@ class Priors:
     def candidates(self, sentence: Span) -> list[Target]:
         """Every word, so that unseen targets have a chance, and the lexicon's longer units."""
         tokens = {i: token for i, token in enumerate(sentence) if not token.is_space}
-        keys = {i: self._entry(sentence, (i,)).keys for i in tokens}
+        keys = {i: self.entry(sentence, (i,)).keys for i in tokens}
         order = list(tokens)
         phrases: set[Target] = set()
         for at, (i, token) in enumerate(tokens.items()):
@@ -73,7 +73,7 @@ class Priors:
                 for key in (key for j in order[at + 1 : at + 2] for key in keys[j]):
                     phrases.update(tuple(order[at : at + size]) for size in seconds.get(key, ()))
         words = [(i,) for i, token in tokens.items() if not token.is_punct]
-        return sorted([*words, *(one for one in phrases if self._entry(sentence, one).units)])
+        return sorted([*words, *(one for one in phrases if self.entry(sentence, one).units)])
 
     def of_targets(
         self, sentence: Span, targets: Iterable[Target], gold: set[Target] | None = None
@@ -81,7 +81,7 @@ class Priors:
         """Features of candidates. A training sentence gives its `gold`, to leave itself out."""
         rows = []
         for target in targets:
-            word, _, units = self._entry(sentence, target)
+            word, _, units = self.entry(sentence, target)
             met, marked = self.met.get(word, 0), self.marked.get(word, 0)
             if gold is not None:
                 met, marked = met - 1, marked - (target in gold)
@@ -100,7 +100,7 @@ class Priors:
         """The log prior of each frame that the lexicon allows, less any `gold` of its own."""
         own = self._sense(sentence, gold) if gold else ""
         weights: dict[str, float] = {}
-        for unit, fits in self._entry(sentence, target).units.items():
+        for unit, fits in self.entry(sentence, target).units.items():
             for frame in self.lexicon.frames_of_unit[unit]:
                 sense = f"{unit} {frame}"
                 count = self.senses.get(sense, 0) - (sense == own) if counted else 0
@@ -109,12 +109,13 @@ class Priors:
 
     def is_listed(self, sentence: Span, target: Target) -> bool:
         """Whether the lexicon has the target in its part of speech."""
-        return any(self._entry(sentence, target).units.values())
+        return any(self.entry(sentence, target).units.values())
 
     def _sense(self, sentence: Span, found: Annotation) -> str:
-        return f"{found.unit or self._entry(sentence, found.target).word} {found.frame}"
+        return f"{found.unit or self.entry(sentence, found.target).word} {found.frame}"
 
-    def _entry(self, sentence: Span, target: Target) -> _Entry:
+    def entry(self, sentence: Span, target: Target) -> Entry:
+        """What the lexicon has for the target."""
         tokens = [sentence[i] for i in target]
         key = tuple([(token.lower, token.lemma, token.tag, token.pos) for token in tokens])
         if entry := self._entries.get(key):
@@ -129,5 +130,5 @@ class Priors:
         fits = {unit: len(target) > 1 or unit.endswith(suffix) for unit in units}
         if len(self._entries) >= _CACHED:
             self._entries.clear()
-        self._entries[key] = entry = _Entry(keys[0] + suffix, frozenset(keys), fits)
+        self._entries[key] = entry = Entry(keys[0] + suffix, frozenset(keys), fits)
         return entry
