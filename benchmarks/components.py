@@ -9,7 +9,7 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -55,9 +55,10 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def run(components: Iterable[Callable], docs: list[Doc]) -> None:
-    for component in components:
-        for doc in docs:
+def run(components: list[Callable], docs: list[Doc]) -> None:
+    """Each Doc through all the components, as `nlp.pipe` takes it."""
+    for doc in docs:
+        for component in components:
             component(doc)
 
 
@@ -114,8 +115,10 @@ def main(words: int = 40_000, output: Path = Path("metrics/components.json")) ->
     share("Reading doc._.ples", partial(read, docs))
     share("DocBin, saved and loaded", partial(round_trip, docs))
 
-    one_at_a_time = seconds(lambda: [nlp(SENTENCE) for _ in range(200)])
-    share("best on one sentence", partial(run, default, [nlp(SENTENCE)] * 200), one_at_a_time)
+    lines = [sentence.text for doc in few for sentence in doc.sents]
+    sentences: list[Doc] = []
+    one_at_a_time = seconds(lambda: sentences.extend(map(nlp, lines)))
+    share("best on one sentence", partial(run, default, sentences), one_at_a_time)
     short, novel = Doc.from_docs(few), Doc.from_docs([doc.copy() for doc in few] * 10)
     times = [seconds(partial(run, default, [doc])) for doc in (short, novel)]
     figures["best on a Doc ten times as long"] = times[1] / times[0]

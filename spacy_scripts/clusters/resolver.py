@@ -8,7 +8,7 @@ from itertools import islice
 from math import exp, log
 
 from .. import storage
-from ..syntax.clauses import Clauses
+from ..syntax.clauses import clauses_of
 from ..syntax.quotations import find_quotations
 from ..syntax.tree import Tree
 from .entities import Entity, Given
@@ -99,7 +99,7 @@ class _Pass:
             else:
                 self._place(mention, lambda m: self.narrators[m.kind]).narrator = True
         if spoken:
-            voices = list(speakers(Clauses(self.tree), quotations, self.entity_at))
+            voices = list(speakers(clauses_of(self.tree), quotations, self.entity_at))
             for mention in spoken:
                 self._place(mention, lambda m: voices[quoted[m.head]][m.kind == "you"])
             for entity in {self.entity_at[mention.head] for mention in spoken}:

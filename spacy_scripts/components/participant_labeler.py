@@ -67,7 +67,7 @@ class ParticipantLabeler(Pipe):
 
     def __call__(self, doc: Doc) -> Doc:
         require_parse(doc, self.name)
-        tree = Tree(doc)
+        tree = Tree.of(doc)
         labelling = self.repertoire(tree, Given.on(doc), self._senses(doc))
         layers.clear(doc, events.LAYER)
         views.store(doc, tree, labelling)

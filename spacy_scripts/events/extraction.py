@@ -8,7 +8,7 @@ from .. import layers
 from ..errors import ScriptsError
 from ..participants import views as clusters
 from ..syntax import verbs
-from ..syntax.clauses import Clause, Clauses
+from ..syntax.clauses import Clause, clauses_of
 from ..syntax.partitives import content
 from ..syntax.tree import Tree
 from .views import LAYER, NOTHING, Row
@@ -25,8 +25,8 @@ def extract_events(doc: Doc) -> None:
             "first: nlp.add_pipe('participant_labeler', config={'script': ...}, "
             "before='ple_extractor')."
         )
-    tree = Tree(doc)
-    found = Clauses(tree).events()
+    tree = Tree.of(doc)
+    found = clauses_of(tree).events()
     layers.clear(doc, LAYER)
     for part in parts:
         layers.put(doc, LAYER, part, _Extractor(tree, part).record(found))

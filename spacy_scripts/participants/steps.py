@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from ..scripts import Script
-from ..syntax.clauses import Clauses
+from ..syntax.clauses import clauses_of
 from ..syntax.partitives import content
 from ..syntax.tree import Tree
 
@@ -23,7 +23,7 @@ class ListedSteps:
 
     def __call__(self, tree: Tree, labels: Mapping[int, str]) -> dict[int, str]:
         """The step of each verb that has one. `labels` are those of the mentions' heads."""
-        clauses, found = Clauses(tree), {}
+        clauses, found = clauses_of(tree), {}
         for word, lemma in enumerate(tree.lemmas if self._steps else ()):
             if lemma in self._lemmas and tree.pos[word] == "VERB":
                 clause = clauses[word]

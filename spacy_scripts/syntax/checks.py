@@ -23,10 +23,11 @@ def require_english(lang: str, component: str) -> None:
 def require_parse(doc: Doc, component: str) -> None:
     """Refuse a Doc that is not English, or lacks a parse, parts of speech or lemmas."""
     require_english(doc.lang_ or "en", component)  # A Doc on a bare Vocab has no language.
-    for attribute, (what, source) in _NEEDS.items():
-        # Some is not enough: the attribute ruler gives pronouns their lemmas without a lemmatizer.
-        values = doc.to_array([attribute, "IS_ALPHA"]).reshape(-1, 2)
-        if (values[:, 1] > values[:, 0]).any():
+    # Some is not enough: the attribute ruler alone gives pronouns their lemmas.
+    table = doc.to_array(["IS_ALPHA", *_NEEDS]).reshape(-1, 1 + len(_NEEDS))
+    lacking = (table[:, :1] > table[:, 1:]).any(axis=0).tolist()
+    for lacks, (what, source) in zip(lacking, _NEEDS.values(), strict=True):
+        if lacks:
             raise ScriptsError(
                 f"'{component}' needs the Doc's {what}, which its words lack. Put it after {source} "
                 "in a trained pipeline such as en_core_web_md, and do not disable or exclude "

@@ -1,6 +1,8 @@
 """A Doc's parse as plain lists, which are many times faster to read than Tokens."""
 
 from collections.abc import Callable, Container, Iterator
+from functools import lru_cache
+from typing import ClassVar
 
 import numpy as np
 from spacy import attrs
@@ -36,8 +38,18 @@ class Tree:
     A word is an index into the lists; `tokens` gives its index in the Doc. A root is its own head.
     """
 
-    def __init__(self, doc: Doc) -> None:
-        table = doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS))
+    _latest: ClassVar[tuple[np.ndarray, "Tree"] | None] = None
+
+    @classmethod
+    def of(cls, doc: Doc) -> "Tree":
+        """The Doc's tree. The extractor gets the very one that the labeller has just made."""
+        table, latest = _table(doc), cls._latest
+        if latest is None or not np.array_equal(table, latest[0]):
+            cls._latest = latest = table, cls(doc, table)
+        return latest[1]
+
+    def __init__(self, doc: Doc, table: np.ndarray | None = None) -> None:
+        table = _table(doc) if table is None else table
         heads, starts, lengths, opens, lower, space = table[:, 5:].T.astype(np.int64)
         heads = heads + np.arange(len(doc))
         sentences = np.cumsum(opens == 1)
@@ -48,9 +60,11 @@ class Tree:
             sentences, lower = sentences[tokens], lower[tokens]
         strings = doc.vocab.strings
 
-        def column(index: int, convert: Callable[[str], str] = str) -> list[str]:
+        def column(index: int, convert: Callable[[str], str] | None = None) -> list[str]:
             keys = table[:, index].tolist()
-            texts = {key: convert(strings[key]) for key in set(keys)}
+            distinct = set(keys)
+            found = map(strings.__getitem__, distinct)
+            texts = dict(zip(distinct, map(convert, found) if convert else found, strict=True))
             return list(map(texts.__getitem__, keys))
 
         self.words = column(0)
@@ -124,6 +138,10 @@ class Tree:
         return dep, head
 
 
+def _table(doc: Doc) -> np.ndarray:
+    return doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS))
+
+
 def _without(heads: np.ndarray, dropped: np.ndarray) -> np.ndarray:
     """The heads among the words that remain. A word under a dropped one moves up past it."""
     own = np.arange(len(heads))
@@ -135,10 +153,12 @@ def _without(heads: np.ndarray, dropped: np.ndarray) -> np.ndarray:
     return (np.cumsum(~dropped) - 1)[heads[~dropped]]
 
 
+@lru_cache(maxsize=50_000)
 def _lemma(text: str) -> str:
     text = text.lower().replace("’", "'")
     return _CLITICS.get(text, text)
 
 
+@lru_cache(maxsize=500)
 def _label(text: str) -> str:
     return _UNIVERSAL.get(text) or text.partition(":")[0]

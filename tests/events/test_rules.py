@@ -90,7 +90,8 @@ ENGLISH = {
         ["think(customer, O, O)", "order(customer, food, O)"],
     ),
     "trouble doing": (
-        "I/PRP/nsubj/1 had=have/VBD/ROOT/1 trouble/NN/dobj/1 finding=find/VBG/acl/2 table/NN/dobj/3",
+        "I/PRP/nsubj/1 had=have/VBD/ROOT/1 trouble/NN/dobj/1 finding=find/VBG/acl/2 "
+        "table/NN/dobj/3",
         ["have(customer, O, O)", "find(customer, table, O)"],
     ),
     "a past form tagged as an adjective": (

@@ -89,6 +89,16 @@ def test_a_script_file_is_obeyed(tmp_path, method):
     assert annotate(parse(spec), str(path), method)._.ples[0].event_type == "fix"
 
 
+def test_a_small_script_labels_nothing_that_it_does_not_describe(tmp_path):
+    path = tmp_path / "yeti.yml"
+    path.write_text("name: yeti\nparticipants: {yeti: {words: [yeti]}}")
+    spec = (
+        "I/PRP/nsubj/1 told=tell/VBD/ROOT/1 waiters=waiter/NNS/dobj/1 She/PRP/nsubj/4 "
+        "fed=feed/VBD/ROOT/4 yetis=yeti/NNS/dative/4 soup/NN/dobj/4"
+    )
+    assert labels(spec, script=str(path), method="best") == {"yetis": "yeti"}
+
+
 def test_the_gradient_is_the_slope_of_the_loss():
     rng = np.random.default_rng(0)
     problem = Problem([["a", "b"], ["b"]], [(0, 1, "c"), (1, 2, "c")], rng.random((2, 2)))

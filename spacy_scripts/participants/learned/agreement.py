@@ -1,7 +1,5 @@
 """From each mention's own preference to one label for each entity."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...clusters import Entity, Mention
@@ -39,9 +37,9 @@ def agree(
             if label and mention.kind in ("he", "she", "it", "they") and not stays:
                 earlier = (e for e, other in reversed(history[-_LOOK_BACK:]) if other == label)
                 entity = next((e for e in earlier if mention.kind in e.pronouns), None)
-            entity = groups[number, label] = entity or replace(
-                entities[number], mentions=[], last=None
-            )
+            old = entities[number]
+            entity = entity or Entity(narrator=old.narrator, members=old.members)
+            groups[number, label] = entity
         entity.add(mention)
         history.append((entity, label))
         results.setdefault(entity, (label, []))[1].append(probability)

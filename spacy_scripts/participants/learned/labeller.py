@@ -18,6 +18,9 @@ from .weights import Weights, shared_model
 _CERTAIN = 20.0  # More than any sum of learned weights.
 _VIEWPOINT = ("narrator", "main character", "group")
 _HUMAN = ("none", "protagonist", "noun.person", "noun.group", "unknown")
+_GROUNDS = ("cluster", "hypernym", "listed", "similar 7", "similar 8", "similar 9", "similar 10")
+_PRONOUN_GROUNDS = ("cluster", "recent")
+_ANAPHORS = ("he", "she", "it", "they", "one")
 _RELUCTANCE = 0.6  # F1 is best when "no step" needs more than a bare lead.
 _SHARED_TRUST = 0.5  # Beside a script's own weights, the shared ones are only a start.
 
@@ -47,7 +50,7 @@ class LearnedLabeller(Labeller):
             )
         else:
             scores = self.shared.scores(problem, columns(self.shared, self.features.kinds))
-            self._obey_file(scores, items)
+            self._obey_file(scores, items, problem)
         for item, (mention, _) in enumerate(items):
             named = mention.kind == "name" and mention.profile.person and mention.role == "nsubj"
             if named and not self.hypernyms.of(mention):
@@ -78,8 +81,20 @@ class LearnedLabeller(Labeller):
             problem, columns(self.shared, self.features.kinds)
         )
 
-    def _obey_file(self, scores: np.ndarray, items: list[tuple[Mention, int]]) -> None:
-        """With no gold to say otherwise, a word that the script file names has that label."""
+    def _obey_file(
+        self, scores: np.ndarray, items: list[tuple[Mention, int]], problem: Problem
+    ) -> None:
+        """With no gold, a label needs grounds in the script file, whose own words are obeyed.
+
+        The shared weights know that most mentions are some participant, which is not so for a
+        script that has only a few.
+        """
+        grounded = np.zeros(scores.shape, bool)
+        grounded[:, 0] = True
+        for item, label, clue in problem.clues:
+            if clue.startswith(_PRONOUN_GROUNDS if items[item][0].kind in _ANAPHORS else _GROUNDS):
+                grounded[item, label] = True
+        scores[~grounded] -= _CERTAIN
         for item, (mention, _) in enumerate(items):
             if mention.role != "compound" and not mention.measure:
                 for match in self.hypernyms.of(mention)[:1]:

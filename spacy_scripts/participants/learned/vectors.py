@@ -28,5 +28,5 @@ def bag_vectors(bags: Sequence[Sequence[str]]) -> np.ndarray:
     rows, table = _table()
     sizes = np.array([len(bag) for bag in bags])
     found = table[[*map(rows.get, chain.from_iterable(bags), repeat(0)), 0]]
-    sums = np.add.reduceat(found, np.cumsum(sizes) - sizes, dtype=np.float32)
+    sums = np.add.reduceat(found.astype(np.float32), np.cumsum(sizes) - sizes)
     return sums * ((sizes > 0) / SCALE / np.sqrt(sizes.clip(1))).astype(np.float32)[:, None]

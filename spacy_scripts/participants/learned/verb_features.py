@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...syntax.clauses import Clauses
+from ...syntax.clauses import clauses_of
 from ...syntax.partitives import content
 from ...syntax.tree import Tree
 from .linear import Problem
@@ -17,7 +17,7 @@ _VECTOR_WEIGHTS = np.repeat(np.float32([2.5, 2, 1.2]), WIDTH)  # verb, arguments
 
 def verb_problem(tree: Tree, labels: Mapping[int, str]) -> tuple[list[int], Problem]:
     """The verbs in text order and their problem. `labels` are those of the mentions' heads."""
-    lemmas, deps, sentences, clauses = tree.lemmas, tree.deps, tree.sentences, Clauses(tree)
+    lemmas, deps, sentences, clauses = tree.lemmas, tree.deps, tree.sentences, clauses_of(tree)
     verbs = [
         word
         for word, pos in enumerate(tree.pos)
