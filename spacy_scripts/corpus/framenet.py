@@ -107,7 +107,8 @@ def read_exemplars(full_text: Iterable[tuple[int, str]]) -> Iterator[Any]:
 
 def to_doc(nlp: Language, sentence: Any) -> Doc | None:
     """One of NLTK's sentences, tokenised and with its frames, or None if it has none."""
-    words, spaces, token_at = [], [], {}
+    words: list[str] = []
+    spaces, token_at = [], {}
     for chunk in re.finditer(r"\S+", sentence.text):
         plain = _PLAIN.get(chunk[0])
         pieces = [chunk[0]] if plain else [token.text for token in nlp.tokenizer(chunk[0])]

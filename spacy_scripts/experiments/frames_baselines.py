@@ -145,12 +145,13 @@ def compare_roles(study: Study, split: str) -> dict[str, str]:
         return study.role_tallies(name, cases, moved)
 
     shared = partial(span_features, groups=GROUPS)
-    results = {}
-    for name, train, describe, biases in [
+    systems: list[tuple[str, Callable, Callable, Iterable[float]]] = [
         ("log-linear", loglinear, shared, [0.0]),
         ("Gildea and Jurafsky", GildeaJurafsky, GildeaJurafsky.describe, np.arange(0, 2.1, 0.25)),
         ("Johansson and Nugues", JohanssonNugues, shared, np.arange(0, 0.6, 0.1)),
-    ]:
+    ]
+    results = {}
+    for name, train, describe, biases in systems:
         cases = {x: role_cases(study[x], study.pruner, describe) for x in ("train", "dev", split)}
         system = train(cases["train"])
         on_dev = partial(tallies, "dev", cases["dev"], system(cases["dev"]))

@@ -26,10 +26,11 @@ def load_method(name: str, weights: bytes | str | Path | None = None) -> Method:
     if weights is None:
         return parser.shipped()
     if not isinstance(weights, bytes):
+        path = Path(weights)
         try:
-            weights = Path(weights).read_bytes()
+            weights = path.read_bytes()
         except OSError as error:
             raise ScriptsError(
-                f"Cannot read the frame parser at {weights}: {error.strerror}. Check the path."
+                f"Cannot read the frame parser at {path}: {error.strerror}. Check the path."
             ) from error
     return parser.from_bytes(weights)

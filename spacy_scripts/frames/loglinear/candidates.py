@@ -73,7 +73,7 @@ def _pieces(trees: Trees) -> np.ndarray:
             dependents[head].append(token)
 
     def edges(head: int, side: list[int], edge: list[int], inward: int) -> list[tuple[int, ...]]:
-        found = [(head, NONE, side[0] if side else NONE)]
+        found: list[tuple[int, ...]] = [(head, NONE, side[0] if side else NONE)]
         for token, following in zip(side, [*side[1:], NONE], strict=False):
             end = edge[token]
             while blank[end] and not (inward < 0 and closes(head, end)):

@@ -42,8 +42,12 @@ class LogLinearParser:
             "groups": self.groups,
             "counts": self.segmenter.counts,
         }
-        stages = {"frames": self.frame_model, "pruner": self.pruner, "roles": self.role_model}
-        return storage.pack(_KIND, meta, {name: x.weights.to_int8() for name, x in stages.items()})
+        arrays = {
+            "frames": self.frame_model.weights.to_int8(),
+            "pruner": self.pruner.weights.to_int8(),
+            "roles": self.role_model.weights.to_int8(),
+        }
+        return storage.pack(_KIND, meta, arrays)
 
     def to_disk(self, path: str | Path) -> None:
         """Write a file for the `weights` setting of `frame_parser`."""
