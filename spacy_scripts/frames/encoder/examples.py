@@ -109,7 +109,7 @@ class Teacher:
         inputs = tensors(encoder_inputs([example.window for example in batch]))
         pieces = inputs["pieces"]
         hidden = (torch.rand(pieces.shape) < noise) & (pieces > 0)
-        inputs["pieces"] = pieces.masked_fill(hidden, self.reader.tokenizer.token_to_id("[MASK]"))
+        inputs["pieces"] = pieces.masked_fill(hidden, self.reader.piece("[MASK]"))
         with _half_precision():
             words = network.encoder(**inputs).float()
         gold = [one for example in batch for one in example.frames]
@@ -124,7 +124,8 @@ class Teacher:
         self, network: Network, words: Tensor, targets: Tensor, batch: Sequence[Example]
     ) -> dict[str, Tensor]:
         head = network.roles
-        rows, owners, gold = [], [], []
+        rows: list[tuple[np.ndarray, ...]] = []
+        owners, gold = [], []
         for owner, (window, own, *_) in enumerate(batch):
             if own:
                 parse = role_inputs(window.tree, [one.target for one in own])

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import onnx
@@ -44,7 +45,7 @@ def export(network: Network, teacher: Teacher, example: Example) -> dict[str, by
     """The graphs that `EncoderParser` runs, traced on an example that has a frame."""
     network = copy.deepcopy(network).eval()
     vectors = network.frames.vectors()
-    frame_head = nn.Linear(*reversed(vectors.shape))
+    frame_head = nn.Linear(vectors.shape[1], len(vectors))
     frame_head.weight.copy_(vectors @ network.frames.query.weight)
     frame_head.bias.copy_(vectors @ network.frames.query.bias)
     for module in (network.encoder.embeddings, network.roles):
@@ -52,7 +53,7 @@ def export(network: Network, teacher: Teacher, example: Example) -> dict[str, by
             if isinstance(child, SharedEmbedding):
                 setattr(module, name, _SmallEmbedding(child(torch.arange(len(child.members)))))
             elif name == "word_embeddings":
-                setattr(module, name, _SmallEmbedding(child.weight))
+                setattr(module, name, _SmallEmbedding(child.get_parameter("weight")))
 
     pieces = tensors(encoder_inputs([example.window] * 2))
     words = network.encoder(**pieces)[0]
@@ -76,7 +77,7 @@ def export(network: Network, teacher: Teacher, example: Example) -> dict[str, by
 def _trace(module: nn.Module, inputs: dict[str, Tensor], **free: int) -> onnx.ModelProto:
     """`free` says how many leading axes of an input vary in size, where that is not one."""
     axes = {name: {axis: f"{name}_{axis}" for axis in range(free.get(name, 1))} for name in inputs}
-    file = io.BytesIO()
+    file: Any = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         torch.onnx.export(

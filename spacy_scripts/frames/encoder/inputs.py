@@ -61,8 +61,8 @@ class Reader(NamedTuple):
         pieces: list[list[int]] = [[] for _ in words]
         for piece, word in zip(ids[1:-1], encoding.word_ids[1:-1], strict=True):
             # A word of very many pieces is known by its first few and its last.
-            pieces[word][PIECES_PER_WORD - 1 :] = [piece]
-        unknown = [self.tokenizer.token_to_id("[UNK]")]
+            pieces[word or 0][PIECES_PER_WORD - 1 :] = [piece]
+        unknown = [self.piece("[UNK]")]
         return Window(
             tokens,
             [ids[:1], *(word or unknown for word in pieces), ids[-1:]],
@@ -76,6 +76,10 @@ class Reader(NamedTuple):
         last = max(len(tokens) - WINDOW, 0)
         starts = [*range(0, last, WINDOW // 2), last] if tokens else []
         return [self.window(sentence, tokens[start : start + WINDOW]) for start in starts]
+
+    def piece(self, text: str) -> int:
+        """The number of a special piece, such as "[MASK]"."""
+        return self.tokenizer.token_to_id(text) or 0
 
     def _features(self, token: Token) -> tuple[int, int, int]:
         case = 2 if token.is_upper else int(token.is_title)

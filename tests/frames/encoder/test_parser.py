@@ -40,10 +40,17 @@ def roles_by_frame(parser, sentence):
     }
 
 
-def test_the_slides_example(parser, sentences):
-    found = roles_by_frame(parser, sentences[0])
-    assert found["Contacting"].items() >= {("Communicator", "Bella"), ("Addressee", "Aunt Minnie")}
-    assert "Request" in found
+def test_the_same_word_gets_the_frame_that_its_context_calls_for(parser, md):
+    assert "Departing" in roles_by_frame(parser, md("We left the city at dawn.")[:])
+    assert "Departing" not in roles_by_frame(parser, md("The storm left them homeless.")[:])
+
+
+def test_roles_are_found(parser, sentences):
+    assert roles_by_frame(parser, sentences[3])["Commerce_buy"] == {
+        "Buyer": "My neighbour",
+        "Goods": "a bicycle",
+        "Seller": "from her cousin",
+    }
 
 
 def test_a_target_that_the_lexicon_lacks_gets_a_frame(parser, md):
