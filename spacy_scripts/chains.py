@@ -21,7 +21,7 @@ class Argument(NamedTuple):
 
 
 class Event(NamedTuple):
-    """A verb and its logical arguments. Conjoined arguments give several events with one `token`."""
+    """A verb and its logical arguments. Conjuncts give several events with one `token`."""
 
     verb: str
     subj: Argument | None = None

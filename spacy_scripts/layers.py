@@ -32,28 +32,32 @@ class Part(NamedTuple):
 def write(doc: Doc, layer: str, record: dict[str, Any]) -> None:
     """Put `record` in the place of whatever the layer held."""
     clear(doc, layer)
-    doc.user_data[_key(layer, 0)] = {**record, "length": length(doc)}
+    _store(doc)[_key(layer, 0)] = {**record, "length": length(doc)}
 
 
 def put(doc: Doc, layer: str, beside: Part, record: dict[str, Any]) -> None:
     """File a record that covers the same text as one of another layer."""
-    doc.user_data[_key(layer, beside.start)] = {**record, "length": beside.record["length"]}
+    _store(doc)[_key(layer, beside.start)] = {**record, "length": beside.record["length"]}
 
 
 def clear(doc: Doc, layer: str) -> None:
     """Remove a layer, as when what it was derived from has changed."""
     for part in read(doc, layer):
-        del doc.user_data[_key(layer, part.start)]
+        del _store(doc)[_key(layer, part.start)]
 
 
 def read(doc: Doc, layer: str) -> list[Part]:
     """The layer's records in text order: none if it was never written. Lists may be tuples."""
-    first = doc.user_data.get(_key(layer, 0))
+    first = _store(doc).get(_key(layer, 0))
     if first is not None and first["length"] >= length(doc):
         return [Part(0, first)]
     prefix = _key(layer, 0)[:2]
-    starts = sorted(key[2] for key in doc.user_data if isinstance(key, tuple) and key[:2] == prefix)
-    return [Part(start, doc.user_data[_key(layer, start)]) for start in starts]
+    starts = sorted(key[2] for key in _store(doc) if isinstance(key, tuple) and key[:2] == prefix)
+    return [Part(start, _store(doc)[_key(layer, start)]) for start in starts]
+
+
+def _store(doc: Doc) -> dict[Any, Any]:
+    return doc.user_data  # spaCy's type says that the keys are strings, but its own are tuples.
 
 
 def _key(layer: str, start: int) -> tuple[str, str, int, None]:

@@ -47,7 +47,8 @@ class _Extractor:
     def record(self, clauses: list[Clause]) -> dict[str, object]:
         tree, offset, length = self.tree, self.part.start, self.part.record["length"]
         steps = dict(self.part.record["steps"])
-        rows, ples = [], []
+        rows: list[tuple] = []
+        ples = []
         for clause in clauses:
             start = tree.starts[clause.verb] - offset
             if not 0 <= start < length:
@@ -61,7 +62,9 @@ class _Extractor:
                 if number != NOTHING
             ]
             slots = self._fillers(clause.subj), self._fillers(clause.dobj), self._fillers(recipient)
-            combinations = list(product(slots[0][0], slots[1][0], slots[2][0]))
+            combinations: list[tuple[int, ...]] = list(
+                product(slots[0][0], slots[1][0], slots[2][0])
+            )
             for n, (subj, dobj, iobj) in enumerate(combinations):
                 if self.labels[subj] or self.labels[dobj] or self.labels[iobj]:
                     ples.append(len(rows) + n)

@@ -87,8 +87,8 @@ class PLE:
         return self._source.event(self._row)
 
     def __str__(self) -> str:
-        fillers = (Argument(label) for label in (self.subj, self.dobj, self.iobj))
-        return str(Event(self.verb, *fillers, particle=self.particle))  # type: ignore[misc]
+        subj, dobj, iobj = map(Argument, (self.subj, self.dobj, self.iobj))
+        return str(Event(self.verb, subj, dobj, iobj, self.particle))
 
     __repr__ = __str__
 

@@ -1,5 +1,6 @@
 """What a Doc must have before our components can read it. spaCy does not enforce `requires`."""
 
+import numpy as np
 from spacy.tokens import Doc
 
 from ..errors import ScriptsError
@@ -25,11 +26,11 @@ def require_parse(doc: Doc, component: str) -> None:
     require_english(doc.lang_ or "en", component)  # A Doc on a bare Vocab has no language.
     # Some is not enough: the attribute ruler alone gives pronouns their lemmas.
     table = doc.to_array(["IS_ALPHA", *_NEEDS]).reshape(-1, 1 + len(_NEEDS))
-    lacking = (table[:, :1] > table[:, 1:]).any(axis=0).tolist()
-    for lacks, (what, source) in zip(lacking, _NEEDS.values(), strict=True):
+    lacking = np.any(table[:, :1] > table[:, 1:], axis=0)
+    for lacks, (what, source) in zip(lacking.flat, _NEEDS.values(), strict=True):
         if lacks:
             raise ScriptsError(
-                f"'{component}' needs the Doc's {what}, which its words lack. Put it after {source} "
+                f"'{component}' needs the Doc's {what}, which it lacks. Put it after {source} "
                 "in a trained pipeline such as en_core_web_md, and do not disable or exclude "
                 f"{source}."
             )

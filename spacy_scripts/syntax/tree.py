@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterator
 from functools import lru_cache
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from spacy import attrs
@@ -58,7 +58,7 @@ class Tree:
             heads = _without(heads, space == 1)
             table, starts, lengths = table[tokens], starts[tokens], lengths[tokens]
             sentences, lower = sentences[tokens], lower[tokens]
-        strings = doc.vocab.strings
+        strings: Any = doc.vocab.strings
 
         def column(index: int, convert: Callable[[str], str] | None = None) -> list[str]:
             keys = table[:, index].tolist()

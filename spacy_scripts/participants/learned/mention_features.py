@@ -17,7 +17,7 @@ from .vectors import WIDTH, bag_vectors
 _CLASSES = {"she": "he"}
 _OBJECTS = ("dobj", "attr", "acomp")
 _SUBJECTS = ("nsubj", "nsubjpass")
-_VECTOR_WEIGHTS = np.repeat(np.float32([3, 1.5]), WIDTH)  # the noun, the word that uses it
+_VECTOR_WEIGHTS = np.repeat(np.array([3, 1.5], "f"), WIDTH)  # the noun, the word that uses it
 
 
 class MentionFeatures:
@@ -135,7 +135,7 @@ class MentionFeatures:
     def _find_word_clues(self, term: str, matches: tuple[Reason, ...]) -> list[tuple[int, str]]:
         """The labels that a word falls under, and those that it is only near."""
         table = nouns()
-        clues = []
+        clues: list[tuple[int, str]] = []
         for rank, reason in enumerate(matches[:4]):
             label, level = self.numbers[reason.label], int(reason.score * 10)
             clues += (label, f"{reason.rule} {level}"), (label, f"match {rank} {level > 5}")

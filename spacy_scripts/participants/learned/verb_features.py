@@ -12,7 +12,7 @@ from .vectors import WIDTH, bag_vectors
 
 _CLAUSAL = ("xcomp", "ccomp", "advcl", "conj", "acomp", "advmod", "aux", "mark", "neg", "auxpass")
 _STAGES = 8
-_VECTOR_WEIGHTS = np.repeat(np.float32([2.5, 2, 1.2]), WIDTH)  # verb, arguments, neighbours
+_VECTOR_WEIGHTS = np.repeat(np.array([2.5, 2, 1.2], "f"), WIDTH)  # verb, arguments, neighbours
 
 
 def verb_problem(tree: Tree, labels: Mapping[int, str]) -> tuple[list[int], Problem]:
@@ -24,9 +24,10 @@ def verb_problem(tree: Tree, labels: Mapping[int, str]) -> tuple[list[int], Prob
         if pos in ("VERB", "AUX") and deps[word] not in ("aux", "auxpass")
     ]
     present: dict[int, dict[str, None]] = {}
-    for word, label in sorted(labels.items()):
-        present.setdefault(sentences[word], {})[label] = None
-    rows, gists, bags = [], [], []
+    for word, name in sorted(labels.items()):
+        present.setdefault(sentences[word], {})[name] = None
+    rows, gists = [], []
+    bags: list[list[str]] = []
     for verb in verbs:
         clause, lemma = clauses[verb], lemmas[verb]
         stage = _STAGES * verb // len(tree)
