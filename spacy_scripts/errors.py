@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from unicodedata import normalize
 
 
 class ScriptsError(ValueError):
@@ -10,5 +11,6 @@ class ScriptsError(ValueError):
 
 def did_you_mean(name: str, valid: Iterable[str]) -> str:
     """A sentence that offers the valid name nearest to `name`, or "" if there are none."""
-    nearest = get_close_matches(name, sorted(valid), n=1, cutoff=0)
-    return f"Did you mean '{nearest[0]}'?" if nearest else ""
+    names = {other.casefold(): other for other in sorted(valid)}
+    nearest = get_close_matches(normalize("NFKC", name).casefold(), names, n=1, cutoff=0)
+    return f"Did you mean '{names[nearest[0]]}'?" if nearest else ""

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from ..prediction import methods
 from ..prediction.base import PLE, PairCandidate, PLECandidate, Predictor
 from ..prediction.questions import most_surprising
 from ..prediction.steps import Step, Steps
+from ..scripts import bundled_scripts, load_script
 from .upstream import annotated_before
 
 KIND = "event_predictor component"
@@ -106,7 +107,22 @@ class EventPredictor(Pipe):
     def predictor(self, script: str) -> Predictor:
         """The model that serves a script."""
         own = self._predictors.get(script) or self._predictors.get(ANY_SCRIPT)
+        if own is None and (strangers := self._labels_not_bundled(script)):
+            raise ScriptsError(
+                f"Your script is named '{script}', but the bundled predictor of that name does not "
+                f"know its participant '{min(strangers)}'. Train one on raw stories with "
+                "`spacy-scripts train`, and give its path as `model` in event_predictor's config."
+            )
         return own or methods.shipped(script, self.method)
+
+    def _labels_not_bundled(self, name: str) -> set[str]:
+        """What a user's file in this pipeline adds to the bundled script whose name it has."""
+        for _, component in self.nlp.pipeline:
+            known = getattr(component, "repertoire", None)
+            if known and name in known.scripts and name not in known.bundled:
+                bundled = _bundled_labels(name)
+                return set(known.scripts[name].participants) - bundled if bundled else set()
+        return set()
 
     def steps(self, script: str) -> Steps:
         """The usual steps of a script."""
@@ -199,6 +215,11 @@ class EventPredictor(Pipe):
         if script is None:
             raise ScriptsError("The pipeline detects scripts, so name the one to ask: script=NAME.")
         return script
+
+
+@cache
+def _bundled_labels(name: str) -> set[str]:
+    return set(load_script(name).participants) if name in bundled_scripts() else set()
 
 
 def _event(ple: Any) -> Event:

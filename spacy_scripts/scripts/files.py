@@ -35,6 +35,7 @@ def load_script(name_or_path: str | Path) -> Script:
         ) from error
     if len(data) > MAX_BYTES:
         raise ScriptsError(f"{path} is over 1 MB, the limit for a script file. Check the path.")
+    data = data.replace("\N{NO-BREAK SPACE}".encode(), b" ")  # as pasted from a web page
     try:
         # The base loader builds only strings, lists and mappings: it runs no code, and a word
         # such as `no` or `747` stays a word.

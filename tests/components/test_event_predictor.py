@@ -177,3 +177,13 @@ def test_spacy_train_evaluate_and_load(tmp_path, kennel):
     scores = evaluate(str(tmp_path / "model-best"), tmp_path / "dev.spacy")
     assert scores["cloze_r1"] > 0.5
     assert scores["event_bits"] > 0
+
+
+def test_a_namesake_of_a_bundled_script_does_not_get_its_model(pipeline, tmp_path):
+    path = tmp_path / "mine.yml"
+    path.write_text(KENNEL.replace("name: kennel", "name: bus"))
+    nlp = pipeline(
+        ("participant_labeler", {"script": str(path)}), "ple_extractor", "event_predictor"
+    )
+    with pytest.raises(ScriptsError, match="named 'bus'.*does not know"):
+        nlp("I fed the dog.")

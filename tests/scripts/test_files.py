@@ -37,6 +37,7 @@ def test_the_eleven_bundled_scripts_load_and_round_trip():
         CLEAN.replace("[waiter.n.01]", "waiter.n.01"),
         CLEAN.replace("protagonist", "Protagonist").replace("words", "Words"),
         CLEAN.replace("server", "“server”"),
+        CLEAN.replace(" ", "\N{NO-BREAK SPACE}"),
     ],
 )
 def test_a_file_as_people_save_it_reads_as_a_clean_one(tmp_path, data):
@@ -56,6 +57,7 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(tmp_path, data):
         ("waiter.n.01", "waiter", r"Did you mean 'waiter\.n\.01'"),
         ("    synsets", "    synset", r"participants\.waiter: unknown key 'synset'.*'synsets'"),
         ("protagonist: guest", "protagonist: gest", "protagonist.*Did you mean 'guest'"),
+        ("protagonist: guest", "protagonist: WAITER", "Did you mean 'waiter'"),
         ("participants", "participant", "Did you mean 'participants'"),
         ("{synsets: [customer.n.01]}", "", "participants.guest would match nothing"),
         ("  waiter:", "  guest:", "duplicate key"),
