@@ -31,5 +31,5 @@ $(VENV_PYTHON):
 .venv/.dev: .venv/.run
 	$(VENV_PYTHON) -m pip install --quiet --editable ".[dev]"
 	$(VENV_PYTHON) -m pip install --quiet --no-deps spacy-wordnet
-	$(VENV_PYTHON) -m spacy_scripts.fetch en_core_web_sm wordnet
+	$(VENV_PYTHON) -m spacy_scripts.fetch en_core_web_sm wordnet framenet_v17
 	touch $@

@@ -35,7 +35,7 @@ def run(project, name, *options):
 def test_all(project):
     status, output = run(project, "all")
     assert status == 0, output
-    scores = json.loads((project / "metrics/cloze.json").read_text(encoding="utf-8"))
+    scores = json.loads((project / "metrics/cloze.json").read_text(encoding="utf-8"))["cloze"]
     assert scores["ple_bigram"]["stories"] == 100
     assert scores["ple_bigram"]["r@10"] > scores["unigram"]["r@10"] > 0
     assert "PLE bigram" in (project / "metrics/cloze.md").read_text(encoding="utf-8")
