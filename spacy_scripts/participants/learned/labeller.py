@@ -39,17 +39,17 @@ class LearnedLabeller(Labeller):
         self.own, self.shared = own or Weights(), shared or shared_model()
         self.features = MentionFeatures(self.hypernyms)
         self.labels = [None, *script.participants]
+        self._columns = columns(self.shared, self.features.kinds)
         self._things = [kind not in _HUMAN for kind in self.features.kinds]
 
     def participants(self, tree: Tree, given: Given | None = None) -> Labelling:
         draft = super().participants(tree, given)
         items, problem = self.features(tree, draft.entities, draft.reasons)
         if self.own.mentions:
-            scores = self.own.mentions.scores(problem, range(len(self.labels))) + self.prior(
-                problem
-            )
+            own = self.own.mentions.scores(problem, range(len(self.labels)))
+            scores = own + self.prior(problem)
         else:
-            scores = self.shared.scores(problem, columns(self.shared, self.features.kinds))
+            scores = self.shared.scores(problem, self._columns)
             self._obey_file(scores, items, problem)
         for item, (mention, _) in enumerate(items):
             named = mention.kind == "name" and mention.profile.person and mention.role == "nsubj"
@@ -77,9 +77,7 @@ class LearnedLabeller(Labeller):
 
     def prior(self, problem: Problem) -> np.ndarray:
         """The scores that the script's own weights add to."""
-        return _SHARED_TRUST * self.shared.scores(
-            problem, columns(self.shared, self.features.kinds)
-        )
+        return _SHARED_TRUST * self.shared.scores(problem, self._columns)
 
     def _obey_file(
         self, scores: np.ndarray, items: list[tuple[Mention, int]], problem: Problem

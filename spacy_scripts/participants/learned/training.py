@@ -8,7 +8,6 @@ import numpy as np
 
 from ...errors import ScriptsError, did_you_mean
 from ...syntax.tree import Tree
-from ..hypernyms import Hypernyms
 from ..labeller import Labeller
 from .fitting import Batch, Lesson, fit
 from .labeller import LearnedLabeller, columns
@@ -84,7 +83,7 @@ def own_batches(labeller: LearnedLabeller, stories: Sequence[Gold]) -> Iterator[
 
 def shared_lessons(labeller: Labeller, stories: Sequence[Gold]) -> tuple[list[str], list[Lesson]]:
     """One script's part in training the shared model: its kinds of label, and its lessons."""
-    features = MentionFeatures(Hypernyms(labeller.script))
+    features = MentionFeatures(labeller.hypernyms)
     return features.kinds, _mentions(labeller, features, stories)
 
 
