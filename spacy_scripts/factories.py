@@ -12,10 +12,10 @@ from spacy.lang.en import English
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
+from .analysis.checks import require_english
 from .events import ples_of
 from .frames.views import frames_of, set_frames
 from .participants.views import clusters_of, participant_of, reason_of, script_of
-from .syntax.checks import require_english
 
 Component = Callable[[Doc], Doc]
 

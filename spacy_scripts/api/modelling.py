@@ -48,7 +48,7 @@ def evaluate(
 ) -> dict[str, Any]:
     """The narrative cloze scores of every method, by cross-validation, under "cloze".
 
-    If the stories are Docs with gold spans, "labels" has the labeller's scores on those.
+    If the stories are Docs with gold spans, "labels" has the labeler's scores on those.
     Each output is written as JSON or as Markdown, by its extension.
     """
     methods = list(methods or predictors.METHODS)

@@ -118,7 +118,7 @@ def annotator_for(
     return Annotator(
         pipeline=str(pipeline) if pipeline else None,
         script=str(script) if script else None,
-        labeller=job.labeller,
+        labeler=job.labeller,
         model=str(Path(model).resolve()) if model else None,
         **options,
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..syntax.tree import Tree
+from ..analysis.tree import Tree
 from . import coreferee
 from .mentions import Mention
 

@@ -1,6 +1,6 @@
 """The evidence for linking a mention to an earlier entity, or to none."""
 
-from ..syntax.tree import Tree
+from ..analysis.tree import Tree
 from .entities import Entity
 from .mentions import Mention
 

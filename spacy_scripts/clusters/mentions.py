@@ -4,8 +4,8 @@ from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..syntax.partitives import content
-from ..syntax.tree import Tree
+from ..analysis.partitives import content
+from ..analysis.tree import Tree
 from ..wordnet import nouns
 from .animacy import Profile, is_given_name, name_profile, noun_profile
 

@@ -8,9 +8,9 @@ from itertools import islice
 from math import exp, log
 
 from .. import storage
-from ..syntax.clauses import clauses_of
-from ..syntax.quotations import find_quotations
-from ..syntax.tree import Tree
+from ..analysis.clauses import clauses_of
+from ..analysis.quotations import find_quotations
+from ..analysis.tree import Tree
 from .entities import Entity, Given
 from .features import link_features
 from .mentions import Mention, find_mentions

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..syntax.clauses import Clauses
-from ..syntax.quotations import Quotation
+from ..analysis.clauses import Clauses
+from ..analysis.quotations import Quotation
 from .entities import Entity
 
 _LOOK_BACK = 60  # words

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from ..analysis.tree import Tree
 from ..ranking import fit_ranker
-from ..syntax.tree import Tree
 from .entities import Entity
 from .features import link_features
 from .mentions import Mention

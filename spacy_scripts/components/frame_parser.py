@@ -10,13 +10,13 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
+from ..analysis.checks import require_parse
 from ..evaluation.frames import score_docs
 from ..frames.decoding import parse
 from ..frames.methods import check_method, load_method
 from ..frames.types import Annotated, Method
 from ..frames.views import write_frames
 from ..storage import atomic
-from ..syntax.checks import require_parse
 
 # Bounds the memory that a long Doc takes.
 _SENTENCES_AT_ONCE = 256

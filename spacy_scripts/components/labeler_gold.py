@@ -9,13 +9,13 @@ from spacy.language import Language
 from spacy.training import Example
 from thinc.api import Optimizer
 
+from ..analysis.checks import require_parse
+from ..analysis.tree import Tree
 from ..errors import ScriptsError
 from ..evaluation.labels import Scores, micro_f1
 from ..participants import views
-from ..participants.learned.labeller import LearnedLabeller
+from ..participants.learned.labeler import LearnedLabeler
 from ..participants.repertoire import Repertoire
-from ..syntax.checks import require_parse
-from ..syntax.tree import Tree
 from .upstream import annotated_before
 
 if TYPE_CHECKING:
@@ -41,23 +41,23 @@ def fit(repertoire: Repertoire, stories: Sequence["Gold"]) -> None:
     """Replace the script's own weights with the best ones for these stories."""
     from ..participants.learned.training import train_own  # SciPy is slow to import.
 
-    labeller = _trainee(repertoire)
-    train_own(labeller, stories)
-    repertoire.set_weights(labeller.script.name, labeller.own)
+    labeler = _trainee(repertoire)
+    train_own(labeler, stories)
+    repertoire.set_weights(labeler.script.name, labeler.own)
 
 
 class Trainer:
     """Moves a script's own weights by an optimizer's steps."""
 
     def __init__(self, repertoire: Repertoire) -> None:
-        self.labeller = _trainee(repertoire)
-        own = self.labeller.own
+        self.labeler = _trainee(repertoire)
+        own = self.labeler.own
         if not own.mentions and not own.verbs:
             raise ScriptsError(
                 f"There are no gold labels to learn from. Put them in doc.spans['{PARTICIPANTS}'] "
                 f"or doc.spans['{EVENTS}'], and pass the examples to nlp.initialize first."
             )
-        repertoire.set_weights(self.labeller.script.name, own)
+        repertoire.set_weights(self.labeler.script.name, own)
         self._gradients: dict[int, tuple[np.ndarray, np.ndarray]] = {}
 
     def learn(self, examples: Iterable[Example], name: str) -> float:
@@ -65,7 +65,7 @@ class Trainer:
         from ..participants.learned.training import own_batches
 
         total = 0.0
-        for batch in own_batches(self.labeller, [_story(example, name) for example in examples]):
+        for batch in own_batches(self.labeler, [_story(example, name) for example in examples]):
             loss, *gradients = batch.loss()
             total += loss
             parameters = batch.model.feature_weights, batch.model.clue_weights
@@ -93,14 +93,14 @@ def score(examples: Sequence[Example]) -> dict[str, Any]:
     return scores
 
 
-def _trainee(repertoire: Repertoire) -> LearnedLabeller:
+def _trainee(repertoire: Repertoire) -> LearnedLabeler:
     if repertoire.method != "best" or len(repertoire.scripts) > 1:
         raise ScriptsError(
             "'participant_labeler' learns one script, with method='best'. Name that script in its "
             "config, or list the component under frozen_components."
         )
     (script,) = repertoire.scripts.values()
-    return LearnedLabeller(script, own=deepcopy(repertoire.weights(script.name)))
+    return LearnedLabeler(script, own=deepcopy(repertoire.weights(script.name)))
 
 
 def _story(example: Example, name: str) -> "Gold":

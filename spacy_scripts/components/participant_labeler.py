@@ -12,14 +12,14 @@ from spacy.training import Example
 from thinc.api import Optimizer
 
 from .. import layers, storage
+from ..analysis.checks import require_parse
+from ..analysis.tree import Tree
 from ..clusters import Given
 from ..errors import ScriptsError
 from ..events import views as events
 from ..participants import views
 from ..participants.hypernyms import Senses
 from ..participants.repertoire import Repertoire
-from ..syntax.checks import require_parse
-from ..syntax.tree import Tree
 from ..wordnet import domains
 from . import labeler_gold, spacy_wordnet
 
@@ -68,9 +68,9 @@ class ParticipantLabeler(Pipe):
     def __call__(self, doc: Doc) -> Doc:
         require_parse(doc, self.name)
         tree = Tree.of(doc)
-        labelling = self.repertoire(tree, Given.on(doc), self._senses(doc))
+        labeling = self.repertoire(tree, Given.on(doc), self._senses(doc))
         layers.clear(doc, events.LAYER)
-        views.store(doc, tree, labelling)
+        views.store(doc, tree, labeling)
         return doc
 
     def _senses(self, doc: Doc) -> Senses | None:

@@ -8,10 +8,10 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..analysis.checks import require_parse
 from ..evaluation.labels import Scores
 from ..events import ples_of
 from ..events.extraction import extract_events
-from ..syntax.checks import require_parse
 
 
 class PLEExtractor(Pipe):

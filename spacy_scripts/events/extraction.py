@@ -5,12 +5,12 @@ from itertools import product
 from spacy.tokens import Doc
 
 from .. import layers
+from ..analysis import verbs
+from ..analysis.clauses import Clause, clauses_of
+from ..analysis.partitives import content
+from ..analysis.tree import Tree
 from ..errors import ScriptsError
 from ..participants import views as clusters
-from ..syntax import verbs
-from ..syntax.clauses import Clause, clauses_of
-from ..syntax.partitives import content
-from ..syntax.tree import Tree
 from .views import LAYER, NOTHING, Row
 
 _ALIKE = 8  # How many conjuncts with one label, and how many prepositional arguments, are kept.
@@ -21,7 +21,7 @@ def extract_events(doc: Doc) -> None:
     parts = layers.read(doc, clusters.LAYER)
     if not parts:
         raise ScriptsError(
-            "'ple_extractor' needs participant labels, and this Doc has none. Put the labeller "
+            "'ple_extractor' needs participant labels, and this Doc has none. Put the labeler "
             "first: nlp.add_pipe('participant_labeler', config={'script': ...}, "
             "before='ple_extractor')."
         )

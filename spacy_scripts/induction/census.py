@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from spacy.tokens import Doc
 
+from ..analysis.checks import require_parse
+from ..analysis.tree import Tree
 from ..clusters import Entity, Mention
 from ..errors import ScriptsError
-from ..syntax.checks import require_parse
-from ..syntax.tree import Tree
 from ..wordnet import nouns
 from .taxonomy import is_person
 

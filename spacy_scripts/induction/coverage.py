@@ -8,11 +8,11 @@ from textwrap import fill
 
 from spacy.tokens import Doc
 
+from ..analysis.tree import Tree
 from ..errors import ScriptsError, did_you_mean
-from ..participants.labeller import Labelling
+from ..participants.labeler import Labeling
 from ..participants.repertoire import METHODS, Repertoire
 from ..scripts import Script, bundled_scripts, load_script
-from ..syntax.tree import Tree
 from .census import is_noun, trees
 
 CAUGHT_SHOWN = 12
@@ -38,11 +38,11 @@ class Coverage:
     """For each noun, the stories in which it has no label."""
     stories: int = 0
 
-    def add(self, tree: Tree, labelling: Labelling) -> None:
+    def add(self, tree: Tree, labeling: Labeling) -> None:
         """Count one story."""
         caught: dict[str, set[str]] = {}
         missed = set()
-        for entity, reason in zip(labelling.entities, labelling.reasons, strict=True):
+        for entity, reason in zip(labeling.entities, labeling.reasons, strict=True):
             terms = {m.term for m in entity.mentions if is_noun(tree, m)}
             if reason:
                 caught.setdefault(reason.label, set()).update(terms or [reason.word])
@@ -72,10 +72,10 @@ def check(script: Script, docs: Iterable[Doc], method: str = "best") -> Coverage
     if method not in METHODS:
         raise ScriptsError(f"There is no method '{method}'. {did_you_mean(method, METHODS)}")
     bundled = script.name in bundled_scripts() and script == load_script(script.name)
-    labeller = Repertoire(method, False, {script.name: script}, [script.name] if bundled else [])
+    labeler = Repertoire(method, False, {script.name: script}, [script.name] if bundled else [])
     coverage = Coverage(script.name, {label: Catch() for label in script.participants})
     for tree in trees(docs, "check"):
-        coverage.add(tree, labeller(tree))
+        coverage.add(tree, labeler(tree))
     return coverage
 
 

@@ -59,7 +59,7 @@ def _spelling(word: Word) -> str:
 
 
 def _catchers(word: Word) -> Iterator[int]:
-    """The synsets that the labeller would put a word under, by any sense: a menu can be food."""
+    """The synsets that the labeler would put a word under, by any sense: a menu can be food."""
     senses = nouns().senses(word.term)
     for rank, sense in enumerate(senses):
         for synset, steps in nouns().ancestors(sense.synset).items():

@@ -11,10 +11,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from .. import __version__
+from ..analysis.checks import require_parse
 from ..corpus import docbin
 from ..corpus.story import MAX_CHARACTERS, Story
 from ..errors import ScriptsError
-from ..syntax.checks import require_parse
 from .checkpoints import Outcome
 
 PIPELINES = ("en_core_web_md", "en_core_web_lg", "en_core_web_sm", "en_core_web_trf")
@@ -40,7 +40,7 @@ class Annotator:
 
     pipeline: str | None
     script: str | None = None
-    labeller: str = "best"
+    labeler: str = "best"
     frames: bool = False
     surprisal: bool = False
     model: str | None = None
@@ -70,7 +70,7 @@ class Annotator:
             ("pipeline", _digest(self.pipeline)),
             ("script", _digest(self.script)),
             ("model", _digest(self.model)),
-            ("options", f"{self.labeller} {self.frames} {self.surprisal}"),
+            ("options", f"{self.labeler} {self.frames} {self.surprisal}"),
             ("version", f"spacy-scripts {__version__}, spaCy {spacy.about.__version__}"),
         )
 
@@ -107,7 +107,7 @@ def _build(annotator: Annotator) -> tuple[Language, int]:
     if annotator.frames and "frame_parser" not in nlp.pipe_names:
         nlp.add_pipe("frame_parser")
     if annotator.script:
-        _put(nlp, "participant_labeler", script=annotator.script, method=annotator.labeller)
+        _put(nlp, "participant_labeler", script=annotator.script, method=annotator.labeler)
     if "participant_labeler" in nlp.pipe_names and "ple_extractor" not in nlp.pipe_names:
         nlp.add_pipe("ple_extractor")
     if annotator.surprisal or annotator.model:

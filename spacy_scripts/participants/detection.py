@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 
 from .. import storage
-from ..syntax.tree import Tree
+from ..analysis.tree import Tree
 from .hypernyms import THRESHOLD, Hypernyms
 
-PATH = storage.DATA / "labeller" / "topics.npz"
+PATH = storage.DATA / "labeler" / "topics.npz"
 KIND = "topic model"
 
 # On development stories, each of these parts a script's own stories from foreign ones.

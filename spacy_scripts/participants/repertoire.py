@@ -1,17 +1,17 @@
-"""The scripts that one component knows, with a labeller for each."""
+"""The scripts that one component knows, with a labeler for each."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from .. import storage
+from ..analysis.tree import Tree
 from ..clusters import Given, Resolver
 from ..errors import ScriptsError, did_you_mean
 from ..scripts import Script, bundled_scripts, load_script
-from ..syntax.tree import Tree
 from .detection import detect, shipped_topics
 from .hypernyms import Senses
-from .labeller import Labeller, Labelling
-from .learned.labeller import LearnedLabeller
+from .labeler import Labeler, Labeling
+from .learned.labeler import LearnedLabeler
 from .learned.weights import Weights, shipped
 
 METHODS = ("best", "wordnet")
@@ -29,7 +29,7 @@ class Repertoire:
     """The scripts that have shipped weights and topics, unlike a file of the same name."""
     trained: dict[str, Weights] = field(default_factory=dict)
     """Weights that take the place of the shipped ones."""
-    _labellers: dict[tuple[str, Senses | None], Labeller] = field(default_factory=dict)
+    _labelers: dict[tuple[str, Senses | None], Labeler] = field(default_factory=dict)
 
     @classmethod
     def load(cls, script: str | Sequence[str], method: str = "best") -> "Repertoire":
@@ -57,12 +57,12 @@ class Repertoire:
 
     def __call__(
         self, tree: Tree, given: Given | None = None, senses: Senses | None = None
-    ) -> Labelling:
+    ) -> Labeling:
         name = self.script_of(tree)
         if name is None:
             entities = Resolver.shipped()(tree, given)
-            return Labelling(None, entities, [None] * len(entities), {})
-        return self.labeller(name, senses)(tree, given)
+            return Labeling(None, entities, [None] * len(entities), {})
+        return self.labeler(name, senses)(tree, given)
 
     def script_of(self, tree: Tree) -> str | None:
         """The name of the text's script, or None if it belongs to none."""
@@ -70,18 +70,18 @@ class Repertoire:
             return next(iter(self.scripts))
         cosines = shipped_topics().cosines(tree) if self.bundled else {}
         cosines = {name: cosines[name] for name in self.bundled}
-        return detect(tree, list(self.scripts), cosines, lambda name: self.labeller(name).hypernyms)
+        return detect(tree, list(self.scripts), cosines, lambda name: self.labeler(name).hypernyms)
 
-    def labeller(self, name: str, senses: Senses | None = None) -> Labeller:
-        """The labeller of one script, made when first needed."""
-        if (name, senses) not in self._labellers:
+    def labeler(self, name: str, senses: Senses | None = None) -> Labeler:
+        """The labeler of one script, made when first needed."""
+        if (name, senses) not in self._labelers:
             script = self.scripts[name]
-            self._labellers[name, senses] = (
-                LearnedLabeller(script, senses, self.weights(name))
+            self._labelers[name, senses] = (
+                LearnedLabeler(script, senses, self.weights(name))
                 if self.method == "best"
-                else Labeller(script, senses)
+                else Labeler(script, senses)
             )
-        return self._labellers[name, senses]
+        return self._labelers[name, senses]
 
     def weights(self, name: str) -> Weights:
         """A script's own weights."""
@@ -95,7 +95,7 @@ class Repertoire:
     def set_weights(self, name: str, weights: Weights) -> None:
         """Label by these weights from now on."""
         self.trained[name] = weights
-        self._labellers.clear()
+        self._labelers.clear()
 
     def to_bytes(self) -> bytes:
         """The scripts, and any weights that were trained for them."""

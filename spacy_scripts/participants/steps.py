@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from ..analysis.clauses import clauses_of
+from ..analysis.partitives import content
+from ..analysis.tree import Tree
 from ..scripts import Script
-from ..syntax.clauses import clauses_of
-from ..syntax.partitives import content
-from ..syntax.tree import Tree
 
 
 class ListedSteps:

@@ -10,8 +10,8 @@ from .. import layers
 from .reason import Reason
 
 if TYPE_CHECKING:
-    from ..syntax.tree import Tree
-    from .labeller import Labelling
+    from ..analysis.tree import Tree
+    from .labeler import Labeling
 
 LAYER = "clusters"
 
@@ -27,23 +27,23 @@ class Cluster:
     reason: Reason | None
 
 
-def store(doc: Doc, tree: "Tree", labelling: "Labelling") -> None:
-    """Put a labelling on its Doc. Each list of mentions' values is in text order."""
+def store(doc: Doc, tree: "Tree", labeling: "Labeling") -> None:
+    """Put a labeling on its Doc. Each list of mentions' values is in text order."""
     rows = sorted(
         (mention.head, mention.start, mention.end - 1, number)
-        for number, entity in enumerate(labelling.entities)
+        for number, entity in enumerate(labeling.entities)
         for mention in entity.mentions
     )
     starts, ends = tree.starts, tree.ends
     record = {
-        "script": labelling.script,
+        "script": labeling.script,
         "heads": [starts[row[0]] for row in rows],
         "starts": [starts[row[1]] for row in rows],
         "ends": [ends[row[2]] for row in rows],
         "entities": [row[3] for row in rows],
-        "reasons": [reason and tuple(reason) for reason in labelling.reasons],
-        "persons": [entity.person for entity in labelling.entities],
-        "steps": [(starts[verb], step) for verb, step in labelling.steps.items()],
+        "reasons": [reason and tuple(reason) for reason in labeling.reasons],
+        "persons": [entity.person for entity in labeling.entities],
+        "steps": [(starts[verb], step) for verb, step in labeling.steps.items()],
     }
     layers.write(doc, LAYER, record)
 
@@ -55,7 +55,7 @@ def script_of(doc: Doc) -> str | None:
 
 
 def clusters_of(doc: Doc) -> list[Cluster] | None:
-    """The entities in order of first mention, or None if the labeller has not run."""
+    """The entities in order of first mention, or None if the labeler has not run."""
     parts = layers.read(doc, LAYER)
     clusters = []
     for part in parts:

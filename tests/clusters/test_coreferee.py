@@ -8,10 +8,10 @@ import spacy
 import srsly
 from spacy.tokens import Doc, DocBin
 
+from research.coreference.coreferee_train import PACKAGE, train_coreferee
 from spacy_scripts import ScriptsError
+from spacy_scripts.analysis.tree import Tree
 from spacy_scripts.clusters import Resolver
-from spacy_scripts.experiments.coreferee_train import PACKAGE, train_coreferee
-from spacy_scripts.syntax.tree import Tree
 
 CORPUS = Path(__file__).parents[2] / "assets" / "restaurant.jsonl"
 STORIES = [row["text"] for row in srsly.read_jsonl(CORPUS)]

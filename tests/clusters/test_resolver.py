@@ -2,8 +2,8 @@ import pytest
 from parses import annotate, parse
 from spacy.tokens import Span
 
-from spacy_scripts.syntax.quotations import find_quotations
-from spacy_scripts.syntax.tree import Tree
+from spacy_scripts.analysis.quotations import find_quotations
+from spacy_scripts.analysis.tree import Tree
 
 
 def groups(doc):

@@ -155,7 +155,7 @@ def test_two_wordings_of_a_step_have_one_event_type(core):
     [
         (["parser"], "dependency parse.*'parser'"),
         (["lemmatizer"], "lemmas.*'lemmatizer'"),
-        (["participant_labeler"], "Put the labeller first"),
+        (["participant_labeler"], "Put the labeler first"),
     ],
 )
 def test_a_missing_stage_is_named(nlp, disable, message):

@@ -7,11 +7,11 @@ import spacy
 import srsly
 from spacy.tokens import Doc
 
+from spacy_scripts.analysis.tree import Tree
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.induction import induce
-from spacy_scripts.participants.labeller import Labeller
+from spacy_scripts.participants.labeler import Labeler
 from spacy_scripts.scripts import load_script
-from spacy_scripts.syntax.tree import Tree
 
 VOCAB = spacy.blank("en").vocab
 
@@ -34,7 +34,7 @@ def story(*clauses):
 
 
 def label_of(script, word):
-    return Labeller(script)(Tree(story(("I", "see", word)))).labels().get(3)
+    return Labeler(script)(Tree(story(("I", "see", word)))).labels().get(3)
 
 
 def reloaded(text, tmp_path):
@@ -136,7 +136,7 @@ def test_third_person_stories_have_a_protagonist_and_no_names(restaurant):
     script = induce(docs).script
     assert script.protagonist == "protagonist"
     assert {"waiter", "menu", "food"} <= script.participants.keys()
-    led = ["protagonist" in Labeller(script)(Tree(doc)).labels().values() for doc in docs]
+    led = ["protagonist" in Labeler(script)(Tree(doc)).labels().values() for doc in docs]
     assert sum(led) > 0.8 * len(docs)
 
 

@@ -9,8 +9,8 @@ from typing import TypeVar
 import numpy as np
 from spacy.tokens import Doc
 
+from ...analysis.checks import require_parse
 from ...errors import ScriptsError
-from ...syntax.checks import require_parse
 from ..lexicon import Lexicon
 from ..types import Annotated
 from ..views import annotated_sentences, frames_of

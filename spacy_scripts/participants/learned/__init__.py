@@ -1,1 +1,1 @@
-"""The learned labeller: WordNet's evidence and the context, weighed by a linear model."""
+"""The learned labeler: WordNet's evidence and the context, weighed by a linear model."""

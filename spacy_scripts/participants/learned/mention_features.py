@@ -1,13 +1,13 @@
-"""What the learned labeller knows of each mention."""
+"""What the learned labeler knows of each mention."""
 
 from collections import Counter
 from functools import lru_cache
 
 import numpy as np
 
+from ...analysis.tree import Tree
 from ...clusters import Entity, Mention
 from ...scripts import Script
-from ...syntax.tree import Tree
 from ...wordnet import nouns
 from ..hypernyms import THRESHOLD, Hypernyms
 from ..reason import Reason

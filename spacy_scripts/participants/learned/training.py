@@ -1,4 +1,4 @@
-"""Teaching the learned labeller from stories with gold labels."""
+"""Teaching the learned labeler from stories with gold labels."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...analysis.tree import Tree
 from ...errors import ScriptsError, did_you_mean
-from ...syntax.tree import Tree
-from ..labeller import Labeller
+from ..labeler import Labeler
 from .fitting import Batch, Lesson, fit
-from .labeller import LearnedLabeller, columns
+from .labeler import LearnedLabeler, columns
 from .linear import Linear
 from .mention_features import MentionFeatures
 from .order import learn_order
@@ -33,27 +33,27 @@ class Gold(NamedTuple):
     steps: Mapping[int, str | None] | None
 
 
-def mention_lessons(labeller: LearnedLabeller, stories: Sequence[Gold]) -> list[Lesson]:
+def mention_lessons(labeler: LearnedLabeler, stories: Sequence[Gold]) -> list[Lesson]:
     """The stories' mentions with their right labels, for a script's own model."""
-    lessons = _mentions(labeller, labeller.features, stories)
-    return [lesson._replace(prior=labeller.prior(lesson.problem)) for lesson in lessons]
+    lessons = _mentions(labeler, labeler.features, stories)
+    return [lesson._replace(prior=labeler.prior(lesson.problem)) for lesson in lessons]
 
 
-def verb_lessons(labeller: Labeller, stories: Sequence[Gold], steps: Sequence[str]) -> list[Lesson]:
+def verb_lessons(labeler: Labeler, stories: Sequence[Gold], steps: Sequence[str]) -> list[Lesson]:
     """The stories' verbs with their right steps. `steps[0]` stands for none."""
     numbers = {step: number for number, step in enumerate(steps)}
     lessons = []
     for tree, _, right in stories:
         if right is None:
             continue
-        verbs, problem = verb_problem(tree, labeller.participants(tree).labels())
+        verbs, problem = verb_problem(tree, labeler.participants(tree).labels())
         gold = [numbers.get(right.get(tree.tokens[verb]) or "", 0) for verb in verbs]
         lessons.append(Lesson(problem, gold, np.zeros((len(gold), len(steps)))))
     return lessons
 
 
-def train_own(labeller: LearnedLabeller, stories: Sequence[Gold]) -> None:
-    """Give the labeller weights of its own, for whichever kinds of gold the stories have."""
+def train_own(labeler: LearnedLabeler, stories: Sequence[Gold]) -> None:
+    """Give the labeler weights of its own, for whichever kinds of gold the stories have."""
 
     def trained(labels: Sequence[str], lessons: list[Lesson], min_stories: int) -> Linear:
         groups = ([lesson.problem] for lesson in lessons)
@@ -61,30 +61,30 @@ def train_own(labeller: LearnedLabeller, stories: Sequence[Gold]) -> None:
         fit(model, [Batch(model, lessons, range(len(labels)))], L2_OWN)
         return model
 
-    labeller.own = own = Weights()
+    labeler.own = own = Weights()
     if any(story.participants for story in stories):
-        labels = ["", *labeller.script.participants]
-        own.mentions = trained(labels, mention_lessons(labeller, stories), 1)
+        labels = ["", *labeler.script.participants]
+        own.mentions = trained(labels, mention_lessons(labeler, stories), 1)
     if names := {step for story in stories for step in (story.steps or {}).values() if step}:
         steps = ["", *sorted(names)]
-        lessons = verb_lessons(labeller, stories, steps)
+        lessons = verb_lessons(labeler, stories, steps)
         own.verbs = trained(steps, lessons, 2)
         own.order = learn_order((lesson.gold for lesson in lessons), len(steps))
 
 
-def own_batches(labeller: LearnedLabeller, stories: Sequence[Gold]) -> Iterator[Batch]:
-    """A batch for each of the labeller's own models that the stories have gold for."""
-    mentions, verbs = labeller.own.mentions, labeller.own.verbs
-    if mentions and (lessons := mention_lessons(labeller, stories)):
+def own_batches(labeler: LearnedLabeler, stories: Sequence[Gold]) -> Iterator[Batch]:
+    """A batch for each of the labeler's own models that the stories have gold for."""
+    mentions, verbs = labeler.own.mentions, labeler.own.verbs
+    if mentions and (lessons := mention_lessons(labeler, stories)):
         yield Batch(mentions, lessons, range(len(mentions.columns)))
-    if verbs and (lessons := verb_lessons(labeller, stories, verbs.columns)):
+    if verbs and (lessons := verb_lessons(labeler, stories, verbs.columns)):
         yield Batch(verbs, lessons, range(len(verbs.columns)))
 
 
-def shared_lessons(labeller: Labeller, stories: Sequence[Gold]) -> tuple[list[str], list[Lesson]]:
+def shared_lessons(labeler: Labeler, stories: Sequence[Gold]) -> tuple[list[str], list[Lesson]]:
     """One script's part in training the shared model: its kinds of label, and its lessons."""
-    features = MentionFeatures(labeller.hypernyms)
-    return features.kinds, _mentions(labeller, features, stories)
+    features = MentionFeatures(labeler.hypernyms)
+    return features.kinds, _mentions(labeler, features, stories)
 
 
 def train_shared(scripts: Sequence[tuple[list[str], list[Lesson]]]) -> Linear:
@@ -98,19 +98,17 @@ def train_shared(scripts: Sequence[tuple[list[str], list[Lesson]]]) -> Linear:
     return model
 
 
-def _mentions(
-    labeller: Labeller, features: MentionFeatures, stories: Sequence[Gold]
-) -> list[Lesson]:
+def _mentions(labeler: Labeler, features: MentionFeatures, stories: Sequence[Gold]) -> list[Lesson]:
     numbers, lessons = features.numbers, []
     for tree, right, _ in stories:
         if right is None:
             continue
         for label in set(right.values()) - {None, *numbers}:
             raise ScriptsError(
-                f"The gold label '{label}' is not in the script '{labeller.script.name}'. "
+                f"The gold label '{label}' is not in the script '{labeler.script.name}'. "
                 f"{did_you_mean(str(label), numbers)} Otherwise add it to the script file."
             )
-        draft = Labeller.participants(labeller, tree)
+        draft = Labeler.participants(labeler, tree)
         items, problem = features(tree, draft.entities, draft.reasons)
         gold = [numbers.get(right.get(tree.tokens[m.head]) or "", 0) for m, _ in items]
         lessons.append(Lesson(problem, gold, np.zeros((len(gold), len(features.kinds)))))

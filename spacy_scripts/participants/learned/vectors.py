@@ -8,7 +8,7 @@ import numpy as np
 
 from ... import storage
 
-PATH = storage.DATA / "labeller" / "vectors.npz"
+PATH = storage.DATA / "labeler" / "vectors.npz"
 KIND = "vector table"
 WIDTH = 64
 SCALE = 127  # The vectors have length 1, and are stored as bytes.

@@ -1,12 +1,12 @@
-"""What the learned labeller knows of each verb, to tell which step of the script it is."""
+"""What the learned labeler knows of each verb, to tell which step of the script it is."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
-from ...syntax.clauses import clauses_of
-from ...syntax.partitives import content
-from ...syntax.tree import Tree
+from ...analysis.clauses import clauses_of
+from ...analysis.partitives import content
+from ...analysis.tree import Tree
 from .linear import Problem
 from .vectors import WIDTH, bag_vectors
 

@@ -1,4 +1,4 @@
-"""The weights of the learned labeller: those that all scripts share, and a script's own."""
+"""The weights of the learned labeler: those that all scripts share, and a script's own."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -8,7 +8,7 @@ import numpy as np
 from ... import storage
 from .linear import Linear
 
-FOLDER = storage.DATA / "labeller"
+FOLDER = storage.DATA / "labeler"
 KIND = "labeller"
 SHARED = FOLDER / "shared.npz"
 

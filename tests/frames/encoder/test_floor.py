@@ -1,6 +1,6 @@
 """The shipped weights on a development document of FrameNet."""
 
-from spacy_scripts.corpus import framenet
+from research.corpora import framenet
 from spacy_scripts.evaluation.frames import evaluate
 from spacy_scripts.frames.encoder import EncoderParser
 from spacy_scripts.frames.views import annotated_sentences

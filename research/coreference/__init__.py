@@ -1,0 +1,1 @@
+"""Scoring the resolver, beside coreferee."""

@@ -1,0 +1,135 @@
+"""InScript, parsed once on its gold tokens, with its annotation moved onto head tokens."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+
+import spacy
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from research.corpora.inscript import Label, Story, read_inscript
+from spacy_scripts.analysis.tree import Tree
+from spacy_scripts.chains import Chain
+from spacy_scripts.clusters import Given, Mention
+from spacy_scripts.events import chain_of
+from spacy_scripts.events.extraction import extract_events
+from spacy_scripts.participants import views
+from spacy_scripts.participants.labeler import Labeler, Labeling
+from spacy_scripts.participants.reason import Reason
+from spacy_scripts.participants.repertoire import Repertoire
+from spacy_scripts.storage import atomic
+
+DEFAULT_PATH = "../shared/inscript"
+PARSER = "en_core_web_md"
+CACHE = Path("corpus")
+
+
+@dataclass
+class GoldStory:
+    """A parsed story. The keys of `participants` and `events` are head tokens."""
+
+    id: str
+    scenario: str
+    split: str
+    doc: Doc
+    participants: dict[int, str | None]
+    """Every annotated mention, with its label if it is a participant of the script."""
+    events: dict[int, str | None]
+    """Every annotated verb, with its event type if it is a step of the script."""
+    clusters: list[list[int]]
+    """The identity chains, and every other mention alone."""
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The parse as lists."""
+        return Tree(self.doc)
+
+
+def load_stories(path: str | Path = DEFAULT_PATH) -> list[GoldStory]:
+    """All stories. Their parses are kept under `corpus/` for the next call."""
+    stories = read_inscript(path)
+    digest = hashlib.sha256(repr([story.words for story in stories]).encode()).hexdigest()
+    parses = CACHE / f"inscript-{digest[:12]}.spacy"
+    if not parses.exists():
+        nlp = spacy.load(PARSER, exclude=["ner"])
+        docs = (Doc(nlp.vocab, s.words, sent_starts=list(s.sentence_starts)) for s in stories)
+        with atomic(parses) as draft:
+            DocBin(docs=nlp.pipe(docs, batch_size=32)).to_disk(draft)
+    vocab: Vocab = spacy.blank("en").vocab
+    parsed = DocBin().from_disk(parses).get_docs(vocab)
+    return [_align(story, doc) for story, doc in zip(stories, parsed, strict=True)]
+
+
+def _align(story: Story, doc: Doc) -> GoldStory:
+    heads = _heads(story.participants, doc)
+    clusters: list[set[int]] = []
+    for chain in [*story.chains, *([n] for n in range(len(heads)))]:
+        cluster = {heads[n] for n in chain}
+        joined = [other for other in clusters if other & cluster]
+        clusters = [other for other in clusters if not other & cluster] + [cluster.union(*joined)]
+    return GoldStory(
+        story.id,
+        story.scenario,
+        story.split,
+        doc,
+        _names(story.participants, heads),
+        _names(story.events, _heads(story.events, doc)),
+        sorted(sorted(cluster) for cluster in clusters if cluster),
+    )
+
+
+def _heads(labels: list[Label], doc: Doc) -> list[int]:
+    """Each label's head: the one token that is labelled alike inside it, or else its root."""
+    single = {(label.start, label.name) for label in labels if label.end - label.start == 1}
+    heads = []
+    for label in labels:
+        root = doc[label.start : max(label.end, label.start + 1)].root.i
+        inner = [i for i in range(label.start, label.end) if (i, label.name) in single]
+        heads.append(inner[-1] if inner and root not in inner else root)
+    return heads
+
+
+def _names(labels: list[Label], heads: list[int]) -> dict[int, str | None]:
+    names: dict[int, str | None] = {}
+    for label, head in zip(labels, heads, strict=True):
+        names[head] = names.get(head) or label.name
+    return names
+
+
+def annotate(story: GoldStory, clusters: str, participants: str) -> Doc:
+    """The story's Doc with events, from "gold" or "automatic" clusters and from "gold", "wordnet"
+    or "best" participants. Gold participants come with gold event types."""
+    tree = story.tree
+    labeler = _labeler(story.scenario, "wordnet" if participants == "gold" else participants)
+    labeling = labeler(tree, Given(story.clusters) if clusters == "gold" else None)
+    if participants == "gold":
+        labeling = _with_gold_labels(labeling, story)
+    views.store(story.doc, tree, labeling)
+    extract_events(story.doc)
+    return story.doc
+
+
+def chain(story: GoldStory, clusters: str = "automatic", participants: str = "best") -> Chain:
+    """The story's events under one condition of `annotate`."""
+    return chain_of(annotate(story, clusters, participants), story.id)
+
+
+@cache
+def _labeler(scenario: str, method: str) -> Labeler:
+    return Repertoire.load(scenario, method).labeler(scenario)
+
+
+def _with_gold_labels(labeling: Labeling, story: GoldStory) -> Labeling:
+    """An entity whose mentions have several gold labels is split, so each keeps its own."""
+    entities, reasons = [], []
+    for entity in labeling.entities:
+        parts: dict[str | None, list[Mention]] = {}
+        for mention in entity.mentions:
+            parts.setdefault(story.participants.get(mention.head), []).append(mention)
+        for label, mentions in parts.items():
+            entities.append(replace(entity, mentions=mentions))
+            reasons.append(Reason(label, 1.0, mentions[0].term, rule="gold") if label else None)
+    steps = {verb: step for verb, step in story.events.items() if step}
+    return Labeling(labeling.script, entities, reasons, steps)

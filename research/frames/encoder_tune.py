@@ -1,0 +1,63 @@
+"""Choose the encoder parser's settings on the development set: `python -m ...encoder_tune`."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+import spacy
+import typer
+
+from research.corpora import framenet
+from spacy_scripts.evaluation.frames import Frames, Scorer, Tally, precision_recall_f1, target_tally
+from spacy_scripts.frames.decoding import fill_roles
+from spacy_scripts.frames.encoder.parser import SHIPPED, EncoderParser
+
+THRESHOLDS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
+
+
+def main(untuned: Path = Path("training/encoder/untuned.npz"), output: Path = SHIPPED) -> None:
+    """Give each setting in turn its best value, and write the parser."""
+    parser = EncoderParser.from_bytes(untuned.read_bytes())
+    sentences, gold = zip(*framenet.load("dev", spacy.blank("en").vocab), strict=True)
+    targets = [[one.target for one in frames] for frames in gold]
+    reading, scorer = parser.read(sentences), Scorer(parser.lexicon)
+
+    def f1(tally: Callable[[Frames, Frames], Tally], answers: Iterable[Frames]) -> float:
+        return precision_recall_f1(list(map(tally, answers, gold)))["f"] or 0.0
+
+    def target_f1() -> float:
+        return f1(target_tally, reading.frames(reading.targets()))
+
+    def accuracy() -> float:
+        return f1(scorer.frames, reading.frames(targets))
+
+    def calibration() -> float:
+        """One less the Brier score of the chosen frames' probabilities."""
+        errors = [
+            answer.probability - (answer.frame == wanted.frame)
+            for answers, frames in zip(reading.frames(targets), gold, strict=True)
+            for answer, wanted in zip(answers, frames, strict=True)
+        ]
+        return 1 - float(np.square(errors).mean())
+
+    def choose(setting: str, values: Iterable[float], measure: Callable[[], float]) -> None:
+        results = {}
+        for value in values:
+            parser.settings = parser.settings._replace(**{setting: value})
+            results[value] = measure()
+        parser.settings = parser.settings._replace(
+            **{setting: max(results, key=results.__getitem__)}
+        )
+        typer.echo(f"{setting}: " + ", ".join(f"{v} gives {x:.4f}" for v, x in results.items()))
+
+    choose("rate_weight", (0, 0.2, 0.4, 0.6), target_f1)
+    choose("target_threshold", THRESHOLDS, target_f1)
+    choose("role_threshold", THRESHOLDS, lambda: f1(scorer.roles, fill_roles(reading, gold)))
+    choose("prior_weight", (0.5, 1, 1.5, 2, 3), accuracy)
+    choose("unlisted_prior", (-6, -8, -10, -14), accuracy)
+    choose("temperature", (1, 1.25, 1.5, 2, 2.5, 3, 4), calibration)
+    parser.to_disk(output)
+
+
+if __name__ == "__main__":
+    typer.run(main)

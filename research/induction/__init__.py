@@ -1,0 +1,1 @@
+"""Scoring induced scripts."""

@@ -1,0 +1,67 @@
+"""Train the resolver, the labeler and the script detector that ship."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import typer
+
+from research.corpora.gold import DEFAULT_PATH, GoldStory, load_stories
+from research.corpora.restaurant import restaurant_stories
+from spacy_scripts import storage
+from spacy_scripts.clusters import resolver
+from spacy_scripts.clusters.training import train_resolver
+from spacy_scripts.participants import detection
+from spacy_scripts.participants.labeler import Labeler
+from spacy_scripts.participants.learned import weights
+from spacy_scripts.participants.learned.labeler import LearnedLabeler
+from spacy_scripts.participants.learned.training import (
+    Gold,
+    shared_lessons,
+    train_own,
+    train_shared,
+)
+from spacy_scripts.scripts import load_script
+
+
+def by_scenario(stories: Sequence[GoldStory]) -> dict[str, list[Gold]]:
+    """The stories as the labeler's training takes them."""
+    grouped: dict[str, list[Gold]] = {}
+    for story in stories:
+        gold = Gold(story.tree, story.participants, story.events)
+        grouped.setdefault(story.scenario, []).append(gold)
+    return grouped
+
+
+def training_stories(inscript: Sequence[GoldStory]) -> list[GoldStory]:
+    """InScript's training and development stories, and the embedded ones."""
+    return [story for story in inscript if story.split != "test"] + restaurant_stories()
+
+
+def learn_topics(gold: dict[str, list[Gold]]) -> detection.Topics:
+    """The typical words of each script."""
+    return detection.Topics.learn({name: [story.tree for story in gold[name]] for name in gold})
+
+
+def main(inscript: str = typer.Argument(DEFAULT_PATH)) -> None:
+    """Nothing here is random, and nothing sees a test story."""
+    stories = training_stories(load_stories(inscript))
+    # The few stories with dialogue and third persons must hold their own among InScript's.
+    repeated = (s for s in stories for _ in range(3 if s.scenario == "restaurant" else 1))
+    links = train_resolver((story.tree, story.clusters) for story in repeated)
+    values = {"weights": np.array(list(links.values()), np.float32)}
+    storage.save(resolver.WEIGHTS, resolver.KIND, {"features": list(links)}, values)
+
+    gold = by_scenario(stories)
+    shared = train_shared([shared_lessons(Labeler(load_script(n)), gold[n]) for n in gold])
+    storage.save(weights.SHARED, weights.KIND, *weights.Weights(shared).state())
+    for name, group in gold.items():
+        labeler = LearnedLabeler(load_script(name), shared=shared)
+        train_own(labeler, group)
+        storage.save(weights.FOLDER / f"{name}.npz", weights.KIND, *labeler.own.state())
+
+    topics = learn_topics(gold)
+    storage.save(detection.PATH, detection.KIND, topics.meta, topics.arrays)
+
+
+if __name__ == "__main__":
+    typer.run(main)

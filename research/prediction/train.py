@@ -1,0 +1,28 @@
+"""Trains the neural predictors that come with the bundled scripts."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from research.corpora.gold import DEFAULT_PATH
+from research.prediction.counts_train import training_chains
+from spacy_scripts.prediction.neural import NeuralPredictor
+from spacy_scripts.prediction.neural.predictor import SHIPPED_FILE
+from spacy_scripts.prediction.neural.training import train_together
+
+
+def main(
+    inscript: Annotated[Path, typer.Argument()] = Path(DEFAULT_PATH),
+    restaurant: Path = Path("assets/restaurant.jsonl"),
+    members: int = 8,
+) -> None:
+    """One ensemble serves all eleven, so that what a verb means is learned from all of them."""
+    ensemble, tables = train_together(training_chains(inscript, restaurant), members=members)
+    # The restaurant's steps are only a list of verbs, so `rank` is not held to them.
+    models = [NeuralPredictor(ensemble, table, table.script != "restaurant") for table in tables]
+    NeuralPredictor.save_together(models, SHIPPED_FILE)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,6 @@
+"""The linguistic analysis of a Doc, which every later stage reads."""
+
+from .document import Analysis
+from .tree import Tree
+
+__all__ = ["Analysis", "Tree"]

@@ -1,1 +1,0 @@
-"""The commands that train the shipped weights and measure the documented figures."""
