@@ -1,10 +1,11 @@
+import ast
 import json
 import re
 import shlex
 import shutil
 import subprocess
 import sys
-from importlib.util import find_spec
+from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,7 @@ CONFIG = srsly.read_yaml(ROOT / "project.yml")
 def project(tmp_path):
     """A copy of the project, in a folder with a space in its name."""
     folder = tmp_path / "my project"
-    for name in ("assets", "spacy_scripts"):
+    for name in ("assets", "research", "spacy_scripts"):
         shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "project.yml", folder)
     return folder
@@ -40,6 +41,11 @@ def test_all(project):
     assert scores["ple_bigram"]["r@10"] > scores["unigram"]["r@10"] > 0
     assert "PLE bigram" in (project / "metrics/cloze.md").read_text(encoding="utf-8")
     assert methods.load(project / "training/predictor.npz").rank([], participant="waiter")
+    assert "Skipping" in run(project, "train")[1]
+    with (project / "spacy_scripts/chains.py").open("a") as code:
+        code.write("# changed\n")
+    for name in ("train", "cloze-evaluate"):
+        assert "Running command" in run(project, name, "--dry")[1]
 
 
 def test_own_texts_and_script_with_spaces(project, tmp_path):
@@ -68,8 +74,45 @@ def test_commands_name_what_exists(command, monkeypatch):
         assert (python, flag) == ("python", "-m")
         assert find_spec(module)
     for path in command.get("deps", []) + command.get("outputs", []):
-        if path.startswith(("spacy_scripts", "assets")):
+        if path.startswith(("spacy_scripts", "research", "assets")):
             assert (ROOT / path).exists(), path
+
+
+def imported_files(module):
+    """The project's files that a module imports, directly or not, with its own."""
+    files, waiting = set(), [module]
+    while waiting:
+        name = waiting.pop()
+        file = ROOT / f"{name.replace('.', '/')}.py"
+        if file.exists() and file not in files:
+            files.add(file)
+            for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+                if isinstance(node, ast.ImportFrom):
+                    relative = "." * node.level + (node.module or "")
+                    source = resolve_name(relative, name.rpartition(".")[0])
+                    waiting += [source, *(f"{source}.{alias.name}" for alias in node.names)]
+    return files
+
+
+@pytest.mark.parametrize(
+    "command",
+    [command for command in CONFIG["commands"] if "outputs" in command],
+    ids=lambda command: command["name"],
+)
+def test_a_command_that_can_be_skipped_depends_on_its_code(command):
+    deps = [ROOT / path for path in command["deps"]]
+    for line in command["script"]:
+        module = shlex.split(line)[2]
+        files = imported_files(module) or {ROOT / module}
+        # These two decide how a failure is told and how a file is put in place, not what it holds.
+        files -= {ROOT / "spacy_scripts/errors.py", ROOT / "spacy_scripts/storage.py"}
+        assert not [file for file in files if not any(map(file.is_relative_to, deps))]
+
+
+@pytest.mark.parametrize("name", ["loglinear-train", "loglinear-ablations", "encoder-train"])
+def test_a_command_that_learns_from_exemplars_prepares_them(name):
+    scripts = {command["name"]: command["script"] for command in CONFIG["commands"]}
+    assert scripts[name][0] == "python -m spacy project run framenet-exemplars"
 
 
 def test_docs_name_commands_that_exist():

@@ -27,7 +27,7 @@ from spacy_scripts.jobs.workers import local_cores
 
 STORY_WORDS = 200
 GIGAWORD = 4_000_000_000  # English Gigaword, fifth edition
-RESTAURANT = Path(__file__).parents[1] / "assets" / "restaurant.jsonl"
+RESTAURANT = Path(__file__).parents[2] / "assets" / "restaurant.jsonl"
 
 # It leaves out NLTK's similarity and writes nothing, which can only lower our ratio.
 PLAIN_STACK = """

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +17,7 @@ from spacy_scripts.frames.views import annotated_sentences, write_frames
 from spacy_scripts.storage import atomic
 
 FOLDER = Path("corpus/framenet")
-EXEMPLAR_SHARDS = 20
+EXEMPLAR_SHARDS = [f"exemplars/{shard:02}" for shard in range(11)]
 
 _HELD_OUT = {
     "test": {
@@ -157,15 +156,15 @@ def save(docs: Iterable[Doc], name: str, folder: Path = FOLDER) -> None:
 
 
 def load(name: str, vocab: Vocab, folder: Path = FOLDER) -> Iterator[Annotated]:
-    """The sentences of a part: "train", "dev", "test", or a shard such as "exemplars-00"."""
+    """The sentences of a part: "train", "dev", "test", or a shard such as "exemplars/00"."""
     for doc in DocBin().from_disk(_converted(folder / f"{name}.spacy")).get_docs(vocab):
         yield from annotated_sentences(doc)
 
 
-def load_exemplars(vocab: Vocab, limit: int | None, folder: Path = FOLDER) -> Iterator[Annotated]:
-    """Up to `limit` exemplars, tokenised only. Each shard is an even sample of the whole."""
-    names = (f"exemplars-{shard:02}" for shard in range(EXEMPLAR_SHARDS))
-    return islice((item for name in names for item in load(name, vocab, folder)), limit)
+def load_exemplars(vocab: Vocab, folder: Path = FOLDER) -> Iterator[Annotated]:
+    """The chosen example sentences, the most useful first. Each has one of its frames marked."""
+    for name in EXEMPLAR_SHARDS:
+        yield from load(name, vocab, folder)
 
 
 def load_lexicon(folder: Path = FOLDER) -> Lexicon:
@@ -175,5 +174,6 @@ def load_lexicon(folder: Path = FOLDER) -> Lexicon:
 
 def _converted(path: Path) -> Path:
     if not path.exists():
-        raise ScriptsError(f"There is no {path}. Run `spacy project run framenet-convert` first.")
+        command = "framenet-exemplars" if path.parent.name == "exemplars" else "framenet-convert"
+        raise ScriptsError(f"There is no {path}. Run `spacy project run {command}` first.")
     return path

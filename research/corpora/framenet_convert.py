@@ -1,41 +1,75 @@
-"""Convert FrameNet 1.7 to a lexicon and DocBins: `python -m ...frames_corpus`."""
+"""Convert FrameNet 1.7 to a lexicon and parsed DocBins under corpus/framenet."""
 
-from pathlib import Path
+from collections import Counter
+from collections.abc import Sequence
 
+import numpy as np
 import spacy
 import srsly
 import typer
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
+from spacy.util import minibatch
 
 from research.corpora import framenet
-from spacy_scripts.storage import atomic
+from spacy_scripts.frames.types import Annotated
+from spacy_scripts.frames.views import annotated_sentences
+
+SHARD_SIZE = 10_000
+# The shipped weights' sample was drawn from the exemplars dealt into this many piles.
+PILES = 20
+
+app = typer.Typer()
 
 
-def main(folder: Path = framenet.FOLDER) -> None:
-    """Write the lexicon, the parsed full-text splits, and the tokenised exemplars."""
+@app.command()
+def documents() -> None:
+    """Write the lexicon and the three splits of the fully annotated documents."""
     nlp = spacy.load("en_core_web_md", exclude=["ner"])
-    folder.mkdir(parents=True, exist_ok=True)
-    srsly.write_json(folder / "lexicon.json", framenet.read_lexicon().to_json())
-
+    framenet.FOLDER.mkdir(parents=True, exist_ok=True)
+    srsly.write_json(framenet.FOLDER / "lexicon.json", framenet.read_lexicon().to_json())
     splits: dict[str, list[Doc]] = {"dev": [], "train": [], "test": []}
-    full_text = []
     for split, sentence in framenet.read_documents():
-        full_text.append((sentence.ID, sentence.text))
         if doc := framenet.to_doc(nlp, sentence):
             splits[split].append(doc)
     for split, docs in splits.items():
-        framenet.save(nlp.pipe(docs, batch_size=64), split, folder)
+        framenet.save(nlp.pipe(docs, batch_size=64), split)
         typer.echo(f"{split}: {len(docs)} sentences")
 
-    shards = [DocBin(["ORTH", "SENT_START"], True) for _ in range(framenet.EXEMPLAR_SHARDS)]
-    exemplars = (framenet.to_doc(nlp, one) for one in framenet.read_exemplars(full_text))
-    for number, doc in enumerate(filter(None, exemplars)):
-        shards[number % len(shards)].add(doc)
-    for number, shard in enumerate(shards):
-        with atomic(folder / f"exemplars-{number:02}.spacy") as draft:
-            shard.to_disk(draft)
-    typer.echo(f"exemplars: {sum(map(len, shards))} sentences")
+
+@app.command()
+def exemplars() -> None:
+    """Write the example sentences that the parsers learn from, the most useful first."""
+    nlp = spacy.load("en_core_web_md", exclude=["ner"])
+    full_text, training = [], []
+    for split, sentence in framenet.read_documents():
+        full_text.append((sentence.ID, sentence.text))
+        if split == "train" and (doc := framenet.to_doc(nlp, sentence)):
+            training += annotated_sentences(doc)
+    converted = (framenet.to_doc(nlp, one) for one in framenet.read_exemplars(full_text))
+    found = [one for doc in converted if doc for one in annotated_sentences(doc)]
+    dealt = [one for pile in range(PILES) for one in found[pile::PILES]]
+    shards = minibatch(most_useful_first(dealt, training), SHARD_SIZE)
+    for name, shard in zip(framenet.EXEMPLAR_SHARDS, shards, strict=False):
+        framenet.save(nlp.pipe((sentence.doc.copy() for sentence, _ in shard), batch_size=64), name)
+        typer.echo(f"{name}: {len(shard)} sentences")
+
+
+def most_useful_first(exemplars: Sequence[Annotated], text: Sequence[Annotated]) -> list[Annotated]:
+    """A weighted shuffle that favours the frames and units of running text, and rare units."""
+    senses = [(frames[0].unit, frames[0].frame) for _, frames in exemplars]
+    exemplar_counts = Counter(senses)
+    frame_counts = Counter(found.frame for _, frames in text for found in frames)
+    in_text = {(found.unit, found.frame) for _, frames in text for found in frames}
+    weights = [
+        (1 + frame_counts[frame]) ** 0.5
+        * (3 if (unit, frame) in in_text else 1)
+        / exemplar_counts[unit, frame] ** 0.7
+        for unit, frame in senses
+    ]
+    # Sorting exponential draws over the weights samples without replacement.
+    draws = np.random.default_rng(0).exponential(size=len(senses)) / weights
+    return [exemplars[i] for i in np.argsort(draws)]
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    app()

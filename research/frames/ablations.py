@@ -1,4 +1,4 @@
-"""The slides' questions, answered on the development set: `python -m ...frames_ablations`."""
+"""The slides' questions, answered on the development set."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,8 +9,8 @@ import srsly
 import typer
 from sklearn.feature_extraction.text import CountVectorizer
 
-from research.frames.loglinear_words import unlabelled_sentences
 from research.frames.study import Study, summary
+from research.frames.word_table import unlabelled_sentences
 from spacy_scripts.frames.loglinear.arguments import RoleCase, RoleModel, span_features
 from spacy_scripts.frames.loglinear.candidates import Candidates, Description
 from spacy_scripts.frames.loglinear.frames import FrameCase, FrameModel, Word

@@ -1,4 +1,4 @@
-"""The slides' two earlier systems, beside the log-linear one: `python -m ...frames_baselines`.
+"""The slides' two earlier systems, beside the log-linear one.
 
 All three learn from the full text, over the same candidates, and end with the same beam search.
 """

@@ -1,17 +1,48 @@
-"""Score and time a frame parser on FrameNet: `python -m ...frames_evaluate METHOD`."""
+"""Score and time a frame parser on FrameNet."""
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import spacy
 import srsly
 import typer
 from spacy.language import Language
+from spacy.tokens import Span
 
 from research.corpora import framenet
 from spacy_scripts.components.frame_parser import FrameParser
 from spacy_scripts.evaluation.frames import evaluate
+from spacy_scripts.frames.encoder import EncoderParser
+from spacy_scripts.frames.encoder.priors import Entry, Priors
+from spacy_scripts.frames.types import Annotated, Target
+
+
+class GivenUnit(Priors):
+    """Priors that take every target for `unit`, a lemma and part of speech, if it is listed."""
+
+    unit = ""
+
+    def entry(self, sentence: Span, target: Target) -> Entry:
+        entry = super().entry(sentence, target)
+        known = self.unit in self.lexicon.frames_of_unit
+        return entry._replace(units={self.unit: True}) if known else entry
+
+
+def accuracy_given_units(parser: EncoderParser, sentences: Sequence[Annotated]) -> dict[str, float]:
+    """Frame accuracy as it is usually published, with each target's lexical unit given."""
+    counts = parser.priors
+    given = GivenUnit(counts.lexicon, counts.senses, counts.met, counts.marked)
+    parser = replace(parser, priors=given)
+    right = []
+    for sentence, frames in sentences:
+        reading = parser.read([sentence])
+        for gold in frames:
+            given.unit = gold.unit
+            [[answer]] = reading.frames([[gold.target]])
+            right.append(answer.frame == gold.frame)
+    return {"accuracy": sum(right) / len(right), "gold": len(right)}
 
 
 def speed(nlp: Language, component: FrameParser, texts: Sequence[str]) -> dict[str, float]:
@@ -37,6 +68,8 @@ def main(method: str, split: str = "test", weights: Path | None = None) -> None:
     sentences = list(framenet.load(split, nlp.vocab))
     metrics = {"speed": speed(nlp, component, [sentence.text for sentence, _ in sentences])}
     metrics |= evaluate(component.parser, sentences)
+    if isinstance(component.parser, EncoderParser):
+        metrics["frames_given_units"] = accuracy_given_units(component.parser, sentences)
     for measure, figures in metrics.items():
         shown = (f"{name} {value:.4g}" for name, value in figures.items() if value is not None)
         typer.echo(f"{measure:28}{'  '.join(shown)}")

@@ -1,13 +1,13 @@
 """What the frame baselines and ablations share: the data, tallies by sentence, and intervals."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 import spacy
 from scipy.stats import bootstrap
 
 from research.corpora import framenet
-from research.frames.encoder_exemplars import NAMES
 from spacy_scripts.evaluation.frames import Scorer, Tally
 from spacy_scripts.frames.decoding import beam_search
 from spacy_scripts.frames.loglinear.arguments import RoleCase
@@ -34,7 +34,7 @@ class Study:
 
     def exemplars(self) -> Iterable[Batch]:
         """The 30,000 most useful exemplars, which keeps each ablation short."""
-        return batches(item for name in NAMES[:3] for item in framenet.load(name, self.vocab))
+        return batches(islice(framenet.load_exemplars(self.vocab), 30_000))
 
     def role_tallies(
         self, split: str, cases: Sequence[RoleCase], scored: Iterable[Iterable[Role]]

@@ -1,4 +1,4 @@
-"""Train the log-linear frame parser on FrameNet: `python -m ...frames_train`."""
+"""Train the log-linear frame parser on FrameNet."""
 
 import time
 from pathlib import Path
@@ -7,7 +7,6 @@ import spacy
 import typer
 
 from research.corpora import framenet
-from research.frames.encoder_exemplars import NAMES
 from spacy_scripts.frames.loglinear.parser import SHIPPED
 from spacy_scripts.frames.loglinear.training import train_from_scratch
 
@@ -16,7 +15,7 @@ def main(output: Path = SHIPPED) -> None:
     """Write the weights, by default in the place of those that ship."""
     vocab = spacy.blank("en").vocab
     sentences = list(framenet.load("train", vocab))
-    exemplars = (item for name in NAMES for item in framenet.load(name, vocab))
+    exemplars = framenet.load_exemplars(vocab)
     train_from_scratch(framenet.load_lexicon(), sentences, exemplars).to_disk(output)
     typer.echo(f"{output}: {output.stat().st_size / 1e6:.1f} MB, in {time.process_time():.0f} s")
 

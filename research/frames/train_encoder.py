@@ -1,23 +1,44 @@
-"""Choose the encoder parser's settings on the development set: `python -m ...encoder_tune`."""
+"""Train the encoder frame parser on FrameNet, and tune it on the development documents."""
 
+import logging
 from collections.abc import Callable, Iterable
+from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
 import spacy
+import torch
 import typer
 
 from research.corpora import framenet
 from spacy_scripts.evaluation.frames import Frames, Scorer, Tally, precision_recall_f1, target_tally
 from spacy_scripts.frames.decoding import fill_roles
 from spacy_scripts.frames.encoder.parser import SHIPPED, EncoderParser
+from spacy_scripts.frames.encoder.training import Trainer
 
 THRESHOLDS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
 
 
-def main(untuned: Path = Path("training/encoder/untuned.npz"), output: Path = SHIPPED) -> None:
-    """Give each setting in turn its best value, and write the parser."""
-    parser = EncoderParser.from_bytes(untuned.read_bytes())
+def main(
+    output: Path = SHIPPED,
+    epochs: int = 12,
+    checkpoint: Path = Path("training/encoder/checkpoint.pt"),
+) -> None:
+    """Write the weights, by default in the place of those that ship. A stopped run resumes."""
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("spacy_scripts").setLevel(logging.INFO)
+    torch.set_flush_denormal(True)
+    vocab = spacy.blank("en").vocab
+    exemplars = chain.from_iterable(map(framenet.load_exemplars, repeat(vocab)))
+    trainer = Trainer(framenet.load_lexicon(), list(framenet.load("train", vocab)))
+    trainer.train(epochs, exemplars, checkpoint=checkpoint)
+    parser = trainer.parser()
+    tune(parser)
+    parser.to_disk(output)
+
+
+def tune(parser: EncoderParser) -> None:
+    """Give each of the parser's settings in turn its best value on the development documents."""
     sentences, gold = zip(*framenet.load("dev", spacy.blank("en").vocab), strict=True)
     targets = [[one.target for one in frames] for frames in gold]
     reading, scorer = parser.read(sentences), Scorer(parser.lexicon)
@@ -56,7 +77,6 @@ def main(untuned: Path = Path("training/encoder/untuned.npz"), output: Path = SH
     choose("prior_weight", (0.5, 1, 1.5, 2, 3), accuracy)
     choose("unlisted_prior", (-6, -8, -10, -14), accuracy)
     choose("temperature", (1, 1.25, 1.5, 2, 2.5, 3, 4), calibration)
-    parser.to_disk(output)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Compile the log-linear frame parser's word table: `python -m ...frames_words`."""
+"""Compile the log-linear frame parser's word table."""
 
 import re
 from collections import Counter
