@@ -7,7 +7,7 @@ from . import verbs
 from .tree import Tree
 
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
-_NO_CLAUSE = frozenset({"aux", "auxpass", "cop", "amod", "compound", "case", "prep", "fixed"})
+_NO_CLAUSE = frozenset({"aux", "auxpass", "amod", "compound", "case", "prep", "fixed"})
 _RELATIVES = frozenset({"who", "whom", "which", "that"})
 _RELATIVE_ADVERBS = frozenset({"where", "when", "why", "whose"})
 # Nouns that say when, where or how, and so are no argument of the clause that describes them.
@@ -18,7 +18,7 @@ _CIRCUMSTANCES = frozenset(
 _DONE = ("done", "finished")
 _LIKE_PARTICIPLES = ("cut", "put", "set", "split", "shut")  # Taggers take these for infinitives.
 _PEOPLE = ("i", "we", "you", "he", "she", "they")
-_NEGATIONS = frozenset({"not", "n't", "never", "neither", "nor"})
+_NEGATIONS = frozenset({"not", "never", "neither", "nor"})
 
 
 class Clause(NamedTuple):
@@ -192,7 +192,7 @@ class Clauses:
     def _is_impersonal(self, matrix: Clause, describes: bool) -> bool:
         """Whether a copula's subject does not do what follows: it is best to go; a way to relax."""
         tree = self.tree
-        copular = tree.lemmas[matrix.verb] == "be" or tree.child(matrix.verb, ("cop",)) is not None
+        copular = tree.lemmas[matrix.verb] == "be"
         subject = "" if matrix.pivot is None else tree.words[matrix.pivot]
         return copular and (subject == "it" or describes and subject not in _PEOPLE)
 

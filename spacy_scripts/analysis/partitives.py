@@ -15,11 +15,15 @@ _MEASURES = (
     *("container.n.01", "indefinite_quantity.n.01", "definite_quantity.n.01", "helping.n.01"),
     *("piece.n.01", "taste.n.05", "swallow.n.01", "loaf.n.02"),
 )
+_DEEPEST = 6  # More measures in a row than any real phrase has. A bound keeps the time linear.
 
 
 def content(tree: Tree, head: int) -> int:
     """The word that a phrase is about: its head, unless that is a quantity or container of it."""
-    while (inner := _measured(tree, head)) is not None:
+    for _ in range(_DEEPEST):
+        inner = _measured(tree, head)
+        if inner is None:
+            break
         head = inner
     return head
 

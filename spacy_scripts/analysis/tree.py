@@ -8,24 +8,14 @@ import numpy as np
 from spacy import attrs
 from spacy.tokens import Doc
 
-_COLUMNS = [
-    *(attrs.NORM, attrs.LEMMA, attrs.POS, attrs.TAG, attrs.DEP),
-    *(attrs.HEAD, attrs.IDX, attrs.LENGTH, attrs.SENT_START, attrs.IS_LOWER, attrs.IS_SPACE),
-]
+from .splitting import APOSTROPHES, Part, split
+from .universal import is_universal, to_spacy_scheme
 
-# Universal Dependencies, under the names of spaCy's English models.
-_UNIVERSAL = {
-    "obj": "dobj",
-    "iobj": "dative",
-    "nsubj:pass": "nsubjpass",
-    "csubj:pass": "csubjpass",
-    "aux:pass": "auxpass",
-    "compound:prt": "prt",
-    "acl:relcl": "relcl",
-    "nmod:poss": "poss",
-    "det:predet": "predet",
-    "root": "ROOT",
-}
+_STRINGS = [attrs.ORTH, attrs.NORM, attrs.LEMMA, attrs.POS, attrs.TAG, attrs.DEP]
+_NUMBERS = [attrs.HEAD, attrs.IDX, attrs.LENGTH, attrs.SENT_START, attrs.IS_SPACE, attrs.IS_ALPHA]
+
+# spaCy's tokenizer sets these norms, and other tokenizers do not.
+_CONTRACTIONS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}
 # The lemmatizer leaves some clitics as they are, above all those with a curly apostrophe.
 _CLITICS = {"'s": "be", "'m": "be", "'re": "be", "'": "be", "'ve": "have", "'d": "have"}
 _PAST = {"left": "leave", "paid": "pay", "sat": "sit", "fled": "flee", "slept": "sleep"}
@@ -33,9 +23,10 @@ _PAST |= {"spoke": "speak", "woke": "wake", "rose": "rise", "fell": "fall", "qui
 
 
 class Tree:
-    """The words of a Doc, in one label scheme and without the whitespace tokens.
+    """The words of a Doc, with their parse in the scheme of spaCy's English pipelines.
 
-    A word is an index into the lists; `tokens` gives its index in the Doc. A root is its own head.
+    A word is an index into the lists, and a root is its own head. Whitespace is no word, and a
+    merged or run-together token is several. `tokens` gives each word's token in the Doc.
     """
 
     _latest: ClassVar[tuple[np.ndarray, "Tree"] | None] = None
@@ -50,40 +41,67 @@ class Tree:
 
     def __init__(self, doc: Doc, table: np.ndarray | None = None) -> None:
         table = parse_table(doc) if table is None else table
-        heads, starts, lengths, opens, lower, space = table[:, 5:].T.astype(np.int64)
+        heads, starts, lengths, opens, space, alpha = table[:, len(_STRINGS) :].T.astype(np.int64)
         heads = heads + np.arange(len(doc))
         sentences = np.cumsum(opens == 1)
         tokens = np.flatnonzero(space == 0)
         if len(tokens) < len(doc):
             heads = _without(heads, space == 1)
             table, starts, lengths = table[tokens], starts[tokens], lengths[tokens]
-            sentences, lower = sentences[tokens], lower[tokens]
+            sentences, alpha = sentences[tokens], alpha[tokens]
         strings: Any = doc.vocab.strings
 
-        def column(index: int, convert: Callable[[str], str] | None = None) -> list[str]:
-            keys = table[:, index].tolist()
+        def column(attribute: int, convert: Callable[[str], str] | None = None) -> list[str]:
+            keys = table[:, _STRINGS.index(attribute)].tolist()
             distinct = set(keys)
             found = map(strings.__getitem__, distinct)
             texts = dict(zip(distinct, map(convert, found) if convert else found, strict=True))
             return list(map(texts.__getitem__, keys))
 
-        self.words = column(0)
-        self.lemmas = column(1, _lemma)
-        self.pos = column(2)
-        self.tags = column(3)
-        self.deps = column(4, _label)
+        self.texts = column(attrs.ORTH)
+        self.words = column(attrs.NORM, _norm)
+        self.lemmas = column(attrs.LEMMA, _lemma)
+        self.pos = column(attrs.POS)
+        self.tags = column(attrs.TAG)
+        self.deps = column(attrs.DEP)
         self.tokens: list[int] = tokens.tolist()
         self.heads: list[int] = heads.tolist()
         self.starts: list[int] = starts.tolist()
         self.ends: list[int] = (starts + lengths).tolist()
         self.sentences: list[int] = (sentences - sentences[:1]).tolist()
-        self.lower: list[int] = lower.tolist()
-        self.children: list[list[int]] = [[] for _ in self.heads]
-        for word, head in enumerate(self.heads):
-            if head != word:
-                self.children[head].append(word)
+        if is_universal(set(self.deps)):
+            self.heads, self.deps = to_spacy_scheme(self.words, self.pos, self.heads, self.deps)
+        suspects = np.flatnonzero((alpha == 0) & (lengths > 2)).tolist()
+        if parts := {word: found for word in suspects if (found := split(self.texts[word]))}:
+            self._split(parts)
+        self.lower = list(map(str.islower, self.texts))
+        self.children = children_of(self.heads)
         if not _PAST.keys().isdisjoint(self.words):
             self._restore_verbs()
+
+    def _split(self, parts: dict[int, tuple[Part, ...]]) -> None:
+        """Put each token's words in its place. Its head word keeps the token's annotation."""
+        source = [old for old in range(len(self)) for _ in parts.get(old, [None])]
+        first = np.searchsorted(source, range(len(self))).tolist()
+        moved = list(first)
+        for old, found in parts.items():
+            moved[old] += [part.is_head for part in found].index(True)
+        self.heads = [moved[self.heads[old]] for old in source]
+        for name in "texts words lemmas pos tags deps tokens starts ends sentences".split():
+            setattr(self, name, list(map(getattr(self, name).__getitem__, source)))
+        for old, found in parts.items():
+            head = moved[old]
+            text, start, lemmas = self.texts[head], self.starts[head], self.lemmas[head].split()
+            for word, part in enumerate(found, first[old]):
+                self.texts[word] = text[part.start : part.end]
+                self.words[word] = _norm(self.texts[word].lower())
+                self.lemmas[word] = _lemma(self.words[word])
+                self.starts[word], self.ends[word] = start + part.start, start + part.end
+                if not part.is_head:
+                    self.pos[word], self.tags[word], self.deps[word] = part.pos, part.tag, part.dep
+                    self.heads[word] = word - 1 if part.dep == "case" and part.start else head
+                elif len(lemmas) > 1 and part is found[-1]:
+                    self.lemmas[word] = lemmas[-1]
 
     def _restore_verbs(self) -> None:
         """An irregular past that is conjoined to a verb is one, though tagged as an adjective."""
@@ -114,8 +132,7 @@ class Tree:
     def prepositions(self, head: int) -> Iterator[tuple[str, int | None]]:
         """Each preposition under a word with its object, which is None if it is stranded."""
         for child in self.children[head]:
-            dep = self.deps[child]
-            if dep in ("prep", "agent", "dative", "obl") and self.pos[child] == "ADP":
+            if self.deps[child] in ("prep", "agent", "dative") and self.pos[child] == "ADP":
                 inner = self.child(child, ("prep",))  # out of the oven
                 if (noun := self.child(child, ("pobj",))) is not None:
                     yield self.words[child], noun
@@ -123,24 +140,25 @@ class Tree:
                     yield f"{self.words[child]}_{self.words[inner]}", self.child(inner, ("pobj",))
                 elif self.child(child, ("pcomp",)) is None:
                     yield self.words[child], None
-            elif dep in ("obl", "nmod"):
-                cases = [self.words[c] for c in self.children[child] if self.deps[c] == "case"]
-                if cases:
-                    yield "_".join(cases), child
 
     def governor(self, word: int) -> tuple[str, int]:
         """How a noun is used (`dobj`, or the preposition before it), and the word that uses it."""
         dep, head = self.deps[word], self.heads[word]
-        if dep == "pobj":
-            return self.words[head], self.heads[head]
-        if dep in ("obl", "nmod") and (case := self.child(word, ("case",))) is not None:
-            return self.words[case], head
-        return dep, head
+        return (self.words[head], self.heads[head]) if dep == "pobj" else (dep, head)
 
 
 def parse_table(doc: Doc) -> np.ndarray:
     """A row for each token, with all that a tree is made from."""
-    return doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS))
+    return doc.to_array(_STRINGS + _NUMBERS).reshape(-1, len(_STRINGS + _NUMBERS))
+
+
+def children_of(heads: list[int]) -> list[list[int]]:
+    """Each word's dependants in text order."""
+    children: list[list[int]] = [[] for _ in heads]
+    for word, head in enumerate(heads):
+        if head != word:
+            children[head].append(word)
+    return children
 
 
 def _without(heads: np.ndarray, dropped: np.ndarray) -> np.ndarray:
@@ -156,10 +174,11 @@ def _without(heads: np.ndarray, dropped: np.ndarray) -> np.ndarray:
 
 @lru_cache(maxsize=50_000)
 def _lemma(text: str) -> str:
-    text = text.lower().replace("’", "'")
+    text = text.lower().translate(APOSTROPHES)
     return _CLITICS.get(text, text)
 
 
-@lru_cache(maxsize=500)
-def _label(text: str) -> str:
-    return _UNIVERSAL.get(text) or text.partition(":")[0]
+@lru_cache(maxsize=50_000)
+def _norm(text: str) -> str:
+    text = text.translate(APOSTROPHES)
+    return _CONTRACTIONS.get(text, text)
