@@ -56,9 +56,6 @@ commands:
   - name: predictor-evaluate
     help: Score the shipped neural predictors on the test stories, beside the count models
     script: ['python -m research.prediction.evaluate "${vars.inscript}"']
-  - name: predictor-study
-    help: Score the neural predictor trained on 10, 30 and all stories, and with frames
-    script: ['python -m research.prediction.study "${vars.inscript}"']
   - name: induction-evaluate
     help: Induce each script from the raw training stories, and score it on the test stories
     script: ['python -m research.induction.evaluate "${vars.inscript}"']
