@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, Span
 
 from ..chains import SLOTS
-from ..events import PLE, ples_of
+from ..events import EventView, ples_of
 from ..events.frames import EventFrame
 from ..frames.views import Frame, frames_of
 from ..participants.views import script_of
@@ -49,7 +49,7 @@ class Layout(NamedTuple):
     def columns(self) -> tuple[str, ...]:
         return (*self.own, *self.kept.values())
 
-    def found(self, doc: Doc) -> Sequence[PLE | Frame]:
+    def found(self, doc: Doc) -> Sequence[EventView | Frame]:
         """What gets a row."""
         return (frames_of(doc) if self.of_frames else ples_of(doc)) or ()
 
@@ -60,7 +60,7 @@ class Layout(NamedTuple):
         # `Span.sent` would search the sentence anew for every row.
         bounds = [sentence.start_char for sentence in doc.sents] + [len(text)]
         for found in self.found(doc):
-            row = _event(found, text) if isinstance(found, PLE) else _frame(found, text)
+            row = _event(found, text) if isinstance(found, EventView) else _frame(found, text)
             sentence = bisect_right(bounds, row["start"])
             left = max(bounds[sentence - 1], row["start"] - _CONTEXT)
             right = min(bounds[sentence], row["end"] + _CONTEXT)
@@ -69,7 +69,7 @@ class Layout(NamedTuple):
             yield {name: row[name] for name in self.own} | columns
 
 
-def _event(ple: PLE, text: str) -> dict[str, Any]:
+def _event(ple: EventView, text: str) -> dict[str, Any]:
     row = {name: getattr(ple, name) for name in _COPIED}
     verb, frame = ple.token, ple.frame
     row.update(start=verb.idx, end=verb.idx + len(verb), ple=str(ple))

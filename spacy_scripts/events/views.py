@@ -40,7 +40,7 @@ class Prepositional(NamedTuple):
     mention: Span
 
 
-class PLE:
+class EventView:
     """A participant-labelled event, such as `bring(waiter, drink, customer)`."""
 
     def __init__(self, source: "_Source", number: int) -> None:
@@ -96,7 +96,7 @@ class PLE:
         return id(self._source.doc), self._source.part.start, self._number
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, PLE) and self._identity() == other._identity()
+        return isinstance(other, EventView) and self._identity() == other._identity()
 
     def __hash__(self) -> int:
         return hash(self._identity())
@@ -179,11 +179,11 @@ def _sources(doc: Doc) -> list[_Source]:
     return sources
 
 
-def ples_of(doc: Doc) -> list[PLE] | None:
+def ples_of(doc: Doc) -> list[EventView] | None:
     """The PLEs in text order, or None if the extractor has not run."""
     sources = _sources(doc)
     ples = [
-        PLE(source, number)
+        EventView(source, number)
         for source in sources
         for number, row in enumerate(source.events["ples"])
         if source.holds(source.events["rows"][row])
