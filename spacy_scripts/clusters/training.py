@@ -1,39 +1,48 @@
 """Learning the resolver's weights from gold chains."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
+from scipy.sparse import csr_matrix
 
 from ..analysis.tree import Tree
-from ..ranking import fit_ranker
+from ..linear import Choices, Matrix, fit
 from .entities import Entity
 from .features import link_features
 from .mentions import Mention
 from .resolver import Resolver
 
+_L2 = 5.0  # Set by judgement.
+_ITERATIONS = 1000  # More than it takes to converge.
 
-def train_resolver(
-    texts: Iterable[tuple[Tree, list[list[int]]]], l2: float = 5.0
-) -> dict[str, float]:
+
+def train_resolver(texts: Iterable[tuple[Tree, list[list[int]]]]) -> dict[str, float]:
     """Feature weights from trees and their gold chains (head tokens, singletons included)."""
-    choices: list[list[list[str]]] = []
-    answers: list[list[bool]] = []
+    oracle = _Oracle()
     for tree, chains in texts:
-        chain_of = {token: number for number, chain in enumerate(chains) for token in chain}
-        Resolver(_Oracle(chain_of, choices, answers))(tree)
+        oracle.chain_of = {token: number for number, chain in enumerate(chains) for token in chain}
+        Resolver(oracle)(tree)
     # Every choice is learned a second time without the nouns themselves, so that the other features
     # are strong enough for the words of a domain that was never seen.
-    blind = [[[f for f in row if "word " not in f] for row in choice] for choice in choices]
-    return fit_ranker(choices + blind, np.concatenate(answers * 2), l2)
+    rows = oracle.rows + [[f for f in row if "word " not in f] for row in oracle.rows]
+    counts = Counter(feature for row in rows for feature in row)
+    column = {f: n for n, f in enumerate(f for f, count in counts.items() if count > 1)}
+    cells = [(n, column[f]) for n, row in enumerate(rows) for f in row if f in column]
+    matrix = csr_matrix((np.ones(len(cells)), np.transpose(cells)), (len(rows), len(column)))
+    choices = Choices(Matrix(matrix), np.array(oracle.sizes * 2), np.array(oracle.right * 2))
+    weights = fit([choices], np.zeros(len(column)), _L2, _ITERATIONS)
+    return dict(zip(column, weights.tolist(), strict=True))
 
 
 class _Oracle:
-    """Makes the right choice at each step, and notes what there was to choose from."""
+    """Makes the right choice at each step, and records the candidates as training data."""
 
-    def __init__(
-        self, chain_of: dict[int, int], choices: list[list[list[str]]], answers: list[list[bool]]
-    ) -> None:
-        self.chain_of, self.choices, self.answers = chain_of, choices, answers
+    def __init__(self) -> None:
+        self.chain_of: dict[int, int] = {}
+        self.rows: list[list[str]] = []
+        self.right: list[bool] = []
+        self.sizes: list[int] = []
 
     def __call__(self, tree: Tree, mention: Mention, candidates: list[Entity]) -> Entity | None:
         chain = self.chain_of.get(tree.tokens[mention.head])
@@ -43,10 +52,10 @@ class _Oracle:
             any(self.chain_of.get(tree.tokens[m.head]) == chain for m in entity.mentions)
             for entity in candidates
         ]
-        if not any(
-            right
-        ):  # Gold chains leave out conjoined phrases, which is what "they" means then.
+        if not any(right):
+            # Gold chains leave out conjoined phrases, which is what "they" means then.
             right = [not entity.mentions for entity in candidates]
-        self.choices.append(link_features(tree, mention, candidates))
-        self.answers.append([not any(right), *right])
+        self.rows += link_features(tree, mention, candidates)
+        self.right += [not any(right), *right]
+        self.sizes.append(1 + len(candidates))
         return candidates[right.index(True)] if any(right) else None
