@@ -1,0 +1,97 @@
+"""What our components share: error handling, saving, and freeing a Doc's analysis."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from copyreg import __newobj__  # type: ignore[attr-defined]
+from itertools import dropwhile
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from .. import storage
+from ..analysis import Analysis
+
+Saved = TypeVar("Saved", bound="SavedComponent")
+
+
+class Component(Pipe):
+    """A pipeline component. A subclass implements `annotate`."""
+
+    batched: ClassVar[bool] = False
+    """Whether `annotate` gains from many Docs at once. Otherwise it gets one at a time."""
+    reads_analysis: ClassVar[bool] = False
+    """Whether it calls `Analysis.of`. The pipeline's last such component frees the analysis."""
+
+    def __init__(self, nlp: Language, name: str) -> None:
+        self.name = name
+        self._nlp: Language | None = nlp
+        self._was_last_reader = False
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        """Put the component's results on the Docs."""
+        raise NotImplementedError
+
+    def __call__(self, doc: Doc) -> Doc:
+        self._run([doc])
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """The annotated Docs. Only a Doc that fails by itself goes to the error handler."""
+        for docs in minibatch(stream, batch_size if self.batched else 1):
+            try:
+                self._run(docs)
+            except Exception as error:
+                if len(docs) == 1:
+                    self.get_error_handler()(self.name, self, docs, error)
+                    continue
+                docs = self.pipe(docs, batch_size=1)
+            yield from docs
+
+    def _run(self, docs: Sequence[Doc]) -> None:
+        self.annotate(docs)
+        if self.reads_analysis and self._is_last_reader():
+            for doc in docs:
+                Analysis.release(doc)
+
+    def _is_last_reader(self) -> bool:
+        if self._nlp is None:
+            return self._was_last_reader
+        pipes = dropwhile(lambda pipe: pipe is not self, (pipe for _, pipe in self._nlp.pipeline))
+        return sum(isinstance(pipe, Component) and pipe.reads_analysis for pipe in pipes) == 1
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickled component leaves its pipeline behind, and keeps its place in it."""
+        return {**vars(self), "_nlp": None, "_was_last_reader": self._is_last_reader()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pipe is a Cython class, whose own `__reduce__` ignores `__getstate__`.
+        return __newobj__, (type(self),), self.__getstate__()
+
+
+class SavedComponent(Component):
+    """A component that is saved as one file. A subclass implements `to_bytes` and `from_bytes`."""
+
+    file_name: ClassVar[str]
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        raise NotImplementedError
+
+    def from_bytes(
+        self: Saved, data: bytes, *, exclude: Iterable[str] = (), source: str = "The data"
+    ) -> Saved:
+        """Load what `to_bytes` gave. `source` names the data in an error message."""
+        raise NotImplementedError
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        with storage.atomic(Path(path) / self.file_name) as draft:
+            draft.write_bytes(self.to_bytes())
+
+    def from_disk(self: Saved, path: str | Path, *, exclude: Iterable[str] = ()) -> Saved:
+        file = Path(path) / self.file_name
+        return self.from_bytes(storage.read(file), source=str(file))
