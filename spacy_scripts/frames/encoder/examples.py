@@ -10,21 +10,22 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from ...encoder.network import NEVER
+from ...encoder.training import half_precision, tensors
+from ...encoder.windows import Vocabulary, encoder_inputs, stack
 from ...errors import ScriptsError
 from ..types import Annotated, Annotation, Target
 from .inputs import (
     WINDOW,
-    Reader,
-    Window,
-    encoder_inputs,
+    SentenceWindow,
     pooling,
     role_inputs,
     role_table,
     share_out,
-    stack,
     trimmed,
+    windows_of,
 )
-from .network import NEVER, SPANS_KEPT, Network, normalise
+from .network import SPANS_KEPT, Network, normalise
 from .priors import TARGET_FEATURES, Priors
 
 MARGIN = 6
@@ -43,7 +44,7 @@ class Gold(NamedTuple):
 class Example(NamedTuple):
     """A window with its frames and, unless it is an exemplar, its candidate targets."""
 
-    window: Window
+    window: SentenceWindow
     frames: list[Gold]
     candidates: Sequence[Target] = ()
     priors: np.ndarray = np.zeros((0, TARGET_FEATURES), np.float32)
@@ -52,15 +53,18 @@ class Example(NamedTuple):
 class Teacher:
     """Makes examples, and tells how far a network is from their answers."""
 
-    def __init__(self, reader: Reader, priors: Priors) -> None:
-        self.reader, self.priors, self.lexicon = reader, priors, priors.lexicon
+    def __init__(self, vocabulary: Vocabulary, priors: Priors) -> None:
+        self.vocabulary, self.priors, self.lexicon = vocabulary, priors, priors.lexicon
         self.frame_ids = {frame: i for i, frame in enumerate(self.lexicon.frames)}
         self.role_table = role_table(self.lexicon)
 
     def from_text(self, annotated: Annotated) -> list[Example]:
         """The examples of a sentence in which every target is marked."""
         sentence, frames = annotated
-        windows, candidates = self.reader.windows(sentence), self.priors.candidates(sentence)
+        windows, candidates = (
+            windows_of(self.vocabulary, sentence),
+            self.priors.candidates(sentence),
+        )
         targets = [found.target for found in frames]
         examples = []
         for window, own, offered in zip(
@@ -85,7 +89,7 @@ class Teacher:
         marked += [i for one in frames for role in one.roles for i in (role.start, role.end - 1)]
         start = max(min(marked) - rng.randint(1, MARGIN), 0)
         end = min(max(marked) + rng.randint(1, MARGIN) + 1, len(sentence), start + WINDOW)
-        window = self.reader.window(sentence, list(range(start, end)), exemplar=True)
+        window = SentenceWindow(self.vocabulary, sentence, list(range(start, end)), exemplar=True)
         gold = [self._gold(annotated, one, window, counted=False) for one in frames]
         return Example(window, [one for one in gold if one.target])
 
@@ -93,7 +97,9 @@ class Teacher:
         roles = self.lexicon.roles.get(found.frame)
         return roles is not None and all(role.name in roles for role in found.roles)
 
-    def _gold(self, annotated: Annotated, found: Annotation, window: Window, counted: bool) -> Gold:
+    def _gold(
+        self, annotated: Annotated, found: Annotation, window: SentenceWindow, counted: bool
+    ) -> Gold:
         priors = self.priors.of_frames(annotated.sentence, found.target, found, counted)
         names = list(self.lexicon.roles[found.frame])
         roles = [
@@ -106,11 +112,11 @@ class Teacher:
 
     def losses(self, network: Network, batch: Sequence[Example], noise: float) -> dict[str, Tensor]:
         """Each head's loss for each frame of the batch. `noise` is the share of pieces to hide."""
-        inputs = tensors(encoder_inputs([example.window for example in batch]))
+        inputs = tensors(encoder_inputs([example.window.inputs for example in batch]))
         pieces = inputs["pieces"]
         hidden = (torch.rand(pieces.shape) < noise) & (pieces > 0)
-        inputs["pieces"] = pieces.masked_fill(hidden, self.reader.piece("[MASK]"))
-        with _half_precision():
+        inputs["pieces"] = pieces.masked_fill(hidden, self.vocabulary.special("[MASK]"))
+        with half_precision():
             words = network.encoder(**inputs).float()
         gold = [one for example in batch for one in example.frames]
         losses = {"targets": _target_loss(network, words, batch)}
@@ -143,7 +149,7 @@ class Teacher:
         own_words = head.word(words[:, : paths.shape[1]]).index_select(0, torch.tensor(owners))
         real = (torch.arange(paths.shape[1]) < lengths[:, :1])[..., None]
         states = head.reread(own_words, query, paths) * real
-        with _half_precision():
+        with half_precision():
             states = states + head.lstm(states)[0]
         odds = head.find(states, spans, places)
         odds = odds.masked_fill(torch.arange(odds.shape[1]) >= lengths[:, 1:], NEVER)
@@ -155,7 +161,7 @@ class Teacher:
         filled = (answers >= 0).float()
         kept = (odds - filled * NEVER).topk(min(SPANS_KEPT, odds.shape[1])).indices
         kept_spans = spans[torch.arange(len(kept))[:, None], kept]
-        with _half_precision():
+        with half_precision():
             scores = head.label(states, query, kept_spans, places.gather(1, kept), roles).float()
         over_spans, over_roles = normalise(scores + odds.gather(1, kept)[..., None], roles)
         wanted = F.one_hot(answers.gather(1, kept) + 1, roles.shape[1] + 1).float()
@@ -196,13 +202,3 @@ def _pool(words: Tensor, targets: Sequence[Sequence[Target]]) -> Tensor:
     weights = [pooling(own, words.shape[1]) for own in targets]
     pooled = torch.from_numpy(stack(weights)) @ words
     return pooled[torch.arange(pooled.shape[1]) < torch.tensor([[len(own)] for own in targets])]
-
-
-def tensors(arrays: dict[str, np.ndarray]) -> dict[str, Tensor]:
-    """The arrays as PyTorch takes them."""
-    return {name: torch.from_numpy(array) for name, array in arrays.items()}
-
-
-def _half_precision() -> torch.autocast:
-    """bfloat16 doubles the speed where the processor has it, and is far slower elsewhere."""
-    return torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())

@@ -7,22 +7,15 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers import BertModel
 
+from ...encoder.network import NEVER, EncoderNetwork, embedding
 from ..lexicon import Lexicon
-from .inputs import WORD_FEATURES
 from .priors import TARGET_FEATURES
 from .syntax import PATH_FEATURES, PLACES, SHAPES, WIDTHS
 
 WIDTH = 192
 ROLE_WIDTH = 256
 SPANS_KEPT = 20
-NEVER = -1e4
 _SHARING = ("Inheritance", "Using", "Perspective_on", "Causative_of", "Inchoative_of", "Subframe")
-
-
-def _table(rows: int, width: int, deviation: float) -> nn.Embedding:
-    table = nn.Embedding(rows, width)
-    nn.init.normal_(table.weight, std=deviation)
-    return table
 
 
 class SharedEmbedding(nn.Module):
@@ -67,30 +60,6 @@ def _parts(lexicon: Lexicon) -> tuple[list[list[Hashable]], list[list[Hashable]]
     return [_lineage(frame, parents) for frame in lexicon.frames], [[None], *role_parts]
 
 
-class Encoder(nn.Module):
-    """A state for each word, from its pieces, tag, dependency label and case."""
-
-    def __init__(self, bert: BertModel) -> None:
-        super().__init__()
-        self.embeddings, self.layers = bert.embeddings, bert.encoder.layer
-        self.embeddings.word_embeddings.requires_grad_(False)
-        self.syntax = _table(WORD_FEATURES, bert.config.hidden_size, 0)
-        self.late_syntax = _table(WORD_FEATURES, bert.config.hidden_size, 0.05)
-
-    def forward(self, pieces: Tensor, features: Tensor, ends: Tensor) -> Tensor:
-        given = self.embeddings
-        positions = given.position_embeddings(torch.arange(pieces.shape[1]))
-        states = given.word_embeddings(pieces) + self.syntax(features).sum(2)
-        states = states + (positions + given.token_type_embeddings.weight[0])
-        states = given.dropout(given.LayerNorm(states))
-        padding = (pieces == 0)[:, None, None] * NEVER
-        for layer in self.layers:
-            states = layer(states, padding)
-        states = states + self.late_syntax(features).sum(2)
-        rows = ends + (torch.arange(pieces.shape[0]) * pieces.shape[1])[:, None, None]
-        return F.embedding(rows, states.flatten(0, 1)).mean(2)
-
-
 class TargetHead(nn.Module):
     """The log odds that each candidate is a target."""
 
@@ -133,14 +102,14 @@ class RoleHead(nn.Module):
         frame_parts, role_parts = _parts(lexicon)
         self.frames: nn.Module = SharedEmbedding(frame_parts, WIDTH, 0.05)
         self.roles: nn.Module = SharedEmbedding(role_parts, ROLE_WIDTH, 0.01)
-        self.paths = _table(PATH_FEATURES, WIDTH, 0.05)
+        self.paths = embedding(PATH_FEATURES, WIDTH, 0.05)
         self.word, self.target = nn.Linear(size, 2 * WIDTH), nn.Linear(size, 2 * WIDTH)
         self.norm = nn.LayerNorm(WIDTH)
         self.lstm = nn.LSTM(WIDTH, WIDTH // 2, batch_first=True, bidirectional=True)
         self.edges = nn.Linear(WIDTH, 2 * PLACES + SHAPES + WIDTHS)
-        self.layout = _table(PLACES * SHAPES, 1, 0)
+        self.layout = embedding(PLACES * SHAPES, 1, 0)
         self.span = nn.Linear(4 * WIDTH, ROLE_WIDTH)
-        self.span_layout = _table(PLACES + SHAPES + WIDTHS, ROLE_WIDTH, 0.05)
+        self.span_layout = embedding(PLACES + SHAPES + WIDTHS, ROLE_WIDTH, 0.05)
         self.span_target = nn.Linear(2 * WIDTH, ROLE_WIDTH)
         self.dropout = nn.Dropout(0.15)
 
@@ -218,7 +187,7 @@ class Network(nn.Module):
         super().__init__()
         words = F.normalize(bert.embeddings.word_embeddings.weight.detach())
         meanings = torch.stack([words[ids].mean(0) for ids in pieces])
-        self.encoder = Encoder(bert)
+        self.encoder = EncoderNetwork(bert)
         self.targets = TargetHead(bert.config.hidden_size)
         self.frames = FrameHead(_parts(lexicon)[0], F.normalize(meanings - meanings.mean(0)))
         self.roles = RoleHead(lexicon, bert.config.hidden_size)

@@ -1,50 +1,24 @@
 """The trained parser at run time: ONNX Runtime and `tokenizers`, with no PyTorch."""
 
-import multiprocessing
-import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from functools import cached_property, partial
-from itertools import groupby
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import onnxruntime
 from scipy.special import logit
 from spacy.tokens import Span
-from spacy.util import minibatch
-from tokenizers import Tokenizer
 
 from ... import storage
+from ...encoder.model import Encoder
+from ...encoder.windows import Arrays
 from ..lexicon import Lexicon
 from ..types import Annotation, Role, Target
-from .inputs import (
-    Arrays,
-    Reader,
-    Window,
-    encoder_inputs,
-    pooling,
-    role_inputs,
-    role_table,
-    share_out,
-    trimmed,
-)
+from .inputs import SentenceWindow, pooling, role_inputs, role_table, share_out, trimmed, windows_of
 from .priors import Priors
 
 KIND = "encoder frame parser"
 SHIPPED = storage.DATA / "frames" / "encoder.npz"
-BATCH_PIECES = 512
-MAX_THREADS = 4
-
-
-def threads() -> int:
-    """One in a worker of `n_process`. Otherwise OMP_NUM_THREADS, or the cores up to four."""
-    if multiprocessing.parent_process():
-        return 1
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    return max(int(asked), 1) if asked.isdecimal() else min(os.cpu_count() or 1, MAX_THREADS)
 
 
 class Settings(NamedTuple):
@@ -67,9 +41,8 @@ class Settings(NamedTuple):
 class EncoderParser:
     """A frame parser whose answer for a sentence never depends on the sentences read with it."""
 
-    reader: Reader
+    encoder: Encoder
     priors: Priors
-    graphs: dict[str, bytes] = field(repr=False)
     settings: Settings = Settings()
 
     def __post_init__(self) -> None:
@@ -78,40 +51,11 @@ class EncoderParser:
         self.role_table = role_table(self.lexicon)
 
     def read(self, sentences: Sequence[Span]) -> "_Reading":
-        """Encode the sentences, in batches of one length so that there is no padding."""
-        windows = [self.reader.windows(sentence) for sentence in sentences]
-        ordered = sorted((one for own in windows for one in own), key=lambda one: len(one.pieces))
-        batches = [
-            batch
-            for length, group in groupby(ordered, key=lambda one: len(one.pieces))
-            for batch in minibatch(group, max(BATCH_PIECES // length, 1))
-        ]
-        outputs = self.run("encoder", [encoder_inputs(batch) for batch in batches])
-        states = {
-            window: row[: len(window.tokens)]
-            for batch, (rows,) in zip(batches, outputs, strict=True)
-            for window, row in zip(batch, rows, strict=True)
-        }
-        return _Reading(self, sentences, windows, states)
-
-    def run(self, graph: str, inputs: Sequence[Arrays]) -> list[list[np.ndarray]]:
-        """The outputs of one of the graphs for each set of inputs."""
-        run = partial(self._sessions[graph].run, None)
-        workers = min(threads(), len(inputs))
-        if workers < 2:
-            return list(map(run, inputs))
-        # No thread outlives the call, so the process is always safe to fork.
-        with ThreadPoolExecutor(workers) as pool:
-            return list(pool.map(run, inputs))
-
-    @cached_property
-    def _sessions(self) -> dict[str, onnxruntime.InferenceSession]:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        return {
-            name: onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-            for name, graph in self.graphs.items()
-        }
+        """Encode the sentences."""
+        windows = [windows_of(self.encoder.vocabulary, sentence) for sentence in sentences]
+        every = [window for own in windows for window in own]
+        states = self.encoder.encode([window.inputs for window in every])
+        return _Reading(self, sentences, windows, dict(zip(every, states, strict=True)))
 
     def to_disk(self, path: str | Path) -> None:
         """Write a file for the `weights` setting of `frame_parser`."""
@@ -120,14 +64,12 @@ class EncoderParser:
 
     def to_bytes(self) -> bytes:
         """All that `from_bytes` needs."""
-        meta = {
+        meta, graphs = self.encoder.state()
+        meta |= {
             "lexicon": self.lexicon.to_json(),
             "counts": [self.priors.senses, self.priors.met, self.priors.marked],
-            "tokenizer": self.reader.tokenizer.to_str(),
-            "labels": self.reader.labels,
             "settings": self.settings._asdict(),
         }
-        graphs = {name: np.frombuffer(graph, np.uint8) for name, graph in self.graphs.items()}
         return storage.pack(KIND, meta, graphs)
 
     @classmethod
@@ -143,21 +85,20 @@ class EncoderParser:
     @classmethod
     def _of(cls, meta: storage.Meta, graphs: storage.Arrays) -> "EncoderParser":
         return cls(
-            Reader(Tokenizer.from_str(meta["tokenizer"]), meta["labels"]),
+            Encoder.from_state(meta, graphs),
             Priors(Lexicon.from_json(meta["lexicon"]), *meta["counts"]),
-            {name: graph.tobytes() for name, graph in graphs.items()},
             Settings(**meta["settings"]),
         )
 
     def __reduce__(self) -> tuple[Callable[..., "EncoderParser"], tuple[Any, ...]]:
-        return type(self), (self.reader, self.priors, self.graphs, self.settings)
+        return type(self), (self.encoder, self.priors, self.settings)
 
 
 class _Share(NamedTuple):
     """The targets that one window answers for: their indexes, their words and their states."""
 
     sentence: int
-    window: Window
+    window: SentenceWindow
     indexes: list[int]
     words: list[Target]
     states: np.ndarray
@@ -169,8 +110,8 @@ class _Reading:
 
     parser: EncoderParser
     sentences: Sequence[Span]
-    windows: list[list[Window]]
-    states: dict[Window, np.ndarray]
+    windows: list[list[SentenceWindow]]
+    states: dict[SentenceWindow, np.ndarray]
 
     def targets(self) -> list[list[Target]]:
         priors, weight = self.parser.priors, self.parser.settings.rate_weight
@@ -179,14 +120,16 @@ class _Reading:
         shares = self._shares(candidates)
         inputs = [{"targets": s.states, "priors": features[s.sentence][s.indexes]} for s in shares]
         odds = [np.zeros(len(own)) for own in candidates]
-        for share, (scores,) in zip(shares, self.parser.run("targets", inputs), strict=True):
+        for share, (scores,) in zip(
+            shares, self.parser.encoder.run("targets", inputs), strict=True
+        ):
             rates = features[share.sentence][share.indexes, 0]
             odds[share.sentence][share.indexes] = scores + weight * (rates - scores)
         return list(map(self._likeliest, candidates, odds))
 
     def frames(self, targets: Sequence[Sequence[Target]]) -> list[list[Annotation]]:
         shares = self._shares(targets)
-        outputs = self.parser.run("frames", [{"targets": share.states} for share in shares])
+        outputs = self.parser.encoder.run("frames", [{"targets": share.states} for share in shares])
         scores = {
             (share.sentence, index): row
             for share, (rows,) in zip(shares, outputs, strict=True)
@@ -201,7 +144,7 @@ class _Reading:
         parser = self.parser
         shares = self._shares([[one.target for one in own] for own in frames])
         names = [[frames[share.sentence][i].frame for i in share.indexes] for share in shares]
-        outputs = parser.run("roles", list(map(self._role_inputs, shares, names)))
+        outputs = parser.encoder.run("roles", list(map(self._role_inputs, shares, names)))
         found: list[list[list[Role]]] = [[[] for _ in own] for own in frames]
         for share, own, (kept, probabilities) in zip(shares, names, outputs, strict=True):
             tokens, spans = share.window.tokens, share.window.tree.spans

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from ...encoder.windows import LABELS
 from ..types import Target
 
 STEPS = 5
 """A path is told in full if it rises and falls by fewer steps than this."""
-LABELS = 128
 PATHS = 4093
 SHAPES = 48
 WIDTHS = 12

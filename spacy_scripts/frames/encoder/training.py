@@ -4,42 +4,27 @@ import logging
 import math
 import random
 import time
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
-from pickle import UnpicklingError
 
 import numpy as np
-from tokenizers import Tokenizer
 
+from ...encoder.model import Encoder
+from ...encoder.training import BASE, Optimizer, batches, pretrained, torch
 from ...errors import ScriptsError
-from ...storage import atomic
 from ..lexicon import Lexicon, words_of
 from ..types import Annotated
-from .inputs import Reader
+from .examples import Example, Teacher
+from .export import export
+from .network import Network
 from .parser import EncoderParser
 from .priors import Priors
-from .syntax import LABELS
 
-try:
-    import torch
-    from transformers import AutoTokenizer, BertModel
-
-    from .examples import Example, Teacher
-    from .export import export
-    from .network import Network
-except ModuleNotFoundError as error:
-    raise ScriptsError(
-        f"Training the encoder needs {error.name}. Run `pip install 'spacy-scripts[train]'`."
-    ) from error
-
-BASE = "sentence-transformers/all-MiniLM-L6-v2"
 BATCH_PIECES = 512
 ROUND = 512
 EXEMPLARS_A_SENTENCE = 7
 RATES = {"encoder": 2e-4, "heads": 1.2e-3, "tables": 3e-3}
-WARM_UP = 0.025
 
 logger = logging.getLogger(__name__)
 
@@ -52,27 +37,19 @@ class Trainer:
             raise ScriptsError("There are no frames to learn from. Give Docs with gold frames.")
         torch.manual_seed(0)
         lexicon = lexicon.including(text)
-        tokenizer = Tokenizer.from_str(
-            AutoTokenizer.from_pretrained(base).backend_tokenizer.to_str()
-        )
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        labels = Counter(
-            label for sentence, _ in text for word in sentence for label in (word.dep_, word.tag_)
-        )
-        numbers = {label: i for i, (label, _) in enumerate(labels.most_common(LABELS - 1), 1)}
-        self.teacher = Teacher(Reader(tokenizer, numbers), Priors.count(lexicon, text))
+        labels = (label for words, _ in text for word in words for label in (word.dep_, word.tag_))
+        bert, vocabulary = pretrained(base, labels)
+        self.teacher = Teacher(vocabulary, Priors.count(lexicon, text))
         self.text = [example for one in text for example in self.teacher.from_text(one)]
         meanings = [
             " ".join([frame.replace("_", " "), *map(words_of, lexicon.units[frame])])
             for frame in lexicon.frames
         ]
-        bert = BertModel.from_pretrained(
-            base, attn_implementation="eager", attention_probs_dropout_prob=0.0
-        )
-        pieces = [tokenizer.encode(words, add_special_tokens=False).ids for words in meanings]
+        pieces = [
+            vocabulary.tokenizer.encode(words, add_special_tokens=False).ids for words in meanings
+        ]
         self.network = Network(bert, lexicon, pieces)
-        self.optimizer = _optimizer(self.network)
+        self.optimizer = Optimizer(self.network, RATES, ("encoder", "frames.query"))
         self.done = {"text": 0.0, "exemplars": 0.0, "seconds": 0.0}
 
     def train(
@@ -106,19 +83,23 @@ class Trainer:
             some = text[start : start + ROUND]
             share = round(len(some) * EXEMPLARS_A_SENTENCE * (1 - progress(start) ** 2))
             cut = [self.teacher.from_exemplar(one, rng) for one in islice(unread, share)]
-            batches = [*_batches(some), *_batches(cut)]
-            rng.shuffle(batches)
+            steps = [
+                b
+                for part in (some, cut)
+                for b in batches(part, lambda e: e.window.inputs, BATCH_PIECES)
+            ]
+            rng.shuffle(steps)
             totals: dict[str, list[float]] = {}
-            for step, batch in enumerate(batches, 1):
+            for step, batch in enumerate(steps, 1):
                 for name, loss in self._step(
-                    batch, progress(start + len(some) * step / len(batches))
+                    batch, progress(start + len(some) * step / len(steps))
                 ):
                     totals.setdefault(name, []).append(loss)
             done["text"] += len(some)
             done["exemplars"] += len(cut)
             done["seconds"] = time.monotonic() - started
             if checkpoint:
-                self._save(checkpoint)
+                self.optimizer.save(checkpoint, "", done)
             logger.info(
                 "%.0f%%, %d sentences and %d exemplars read: %s",
                 100 * progress(done["text"]), done["text"], done["exemplars"],
@@ -129,66 +110,17 @@ class Trainer:
         """The network as it stands, in the int8 form that runs without PyTorch."""
         example = max(self.text, key=lambda example: len(example.frames))
         graphs = export(self.network, self.teacher, example)
-        return EncoderParser(self.teacher.reader, self.teacher.priors, graphs)
+        return EncoderParser(Encoder(self.teacher.vocabulary, graphs), self.teacher.priors)
 
     def restore(self, checkpoint: Path) -> None:
         """Take up the state that `train` wrote."""
-        try:
-            state = torch.load(checkpoint, weights_only=True)
-            self.network.load_state_dict(state["network"])
-        except (RuntimeError, UnpicklingError, EOFError, LookupError) as error:
-            raise ScriptsError(
-                f"{checkpoint} is damaged, or is the checkpoint of other frames or another "
-                "encoder. Delete it to start afresh."
-            ) from error
-        self.optimizer.load_state_dict(state["optimizer"])
-        self.done = state["done"]
-
-    def _save(self, checkpoint: Path) -> None:
-        state = {"network": self.network.state_dict(), "optimizer": self.optimizer.state_dict()}
-        with atomic(checkpoint) as draft, draft.open("wb") as file:
-            torch.save({**state, "done": self.done}, file)
+        self.done = self.optimizer.restore(checkpoint, "")  # type: ignore[assignment]
 
     def _step(self, batch: Sequence[Example], progress: float) -> list[tuple[str, float]]:
         # The text is read many times and needs dropout. An exemplar is read once or twice.
         is_text = any(example.candidates for example in batch)
         self.network.train(is_text)
-        for group, rate in zip(self.optimizer.param_groups, RATES.values(), strict=True):
-            group["lr"] = rate * min(progress / WARM_UP, 1, 1.25 * (1.01 - progress))
         losses = self.teacher.losses(self.network, batch, noise=0.05 * is_text)
-        torch.stack(list(losses.values())).sum().backward()
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 2.0, foreach=True)
-        self.optimizer.step()
-        self.optimizer.zero_grad()
+        self.optimizer.step(torch.stack(list(losses.values())).sum(), progress)
         source = "text" if is_text else "exemplar"
         return [(f"{source} {name}", loss.item()) for name, loss in losses.items()]
-
-
-def _optimizer(network: Network) -> torch.optim.AdamW:
-    groups: dict[str, list[torch.Tensor]] = {name: [] for name in RATES}
-    for name, module in network.named_modules():
-        is_table = isinstance(module, torch.nn.Embedding | torch.nn.EmbeddingBag)
-        is_encoder = name.startswith("encoder") and "late_syntax" not in name
-        group = (
-            "encoder" if is_encoder or name == "frames.query" else "tables" if is_table else "heads"
-        )
-        groups[group] += [one for one in module.parameters(recurse=False) if one.requires_grad]
-    return torch.optim.AdamW(
-        [{"params": group} for group in groups.values()],
-        betas=(0.9, 0.99),
-        eps=1e-6,
-        weight_decay=0.03,
-        fused=True,
-    )
-
-
-def _batches(examples: Sequence[Example]) -> Iterator[list[Example]]:
-    """Examples of much the same length, so that little is padding."""
-    batch: list[Example] = []
-    for example in sorted(examples, key=lambda example: -len(example.window.pieces)):
-        batch.append(example)
-        if len(batch) * len(batch[0].window.pieces) >= BATCH_PIECES:
-            yield batch
-            batch = []
-    if batch:
-        yield batch

@@ -7,10 +7,11 @@ from concurrent.futures import ProcessPoolExecutor
 import pytest
 from spacy.tokens import Doc
 
+from spacy_scripts.encoder.model import threads
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.frames.decoding import parse
 from spacy_scripts.frames.encoder.inputs import WINDOW
-from spacy_scripts.frames.encoder.parser import SHIPPED, EncoderParser, threads
+from spacy_scripts.frames.encoder.parser import SHIPPED, EncoderParser
 
 TEXTS = [
     "Bella called Aunt Minnie to make a request.",
@@ -63,7 +64,7 @@ def test_a_target_that_the_lexicon_lacks_gets_a_frame(parser, md):
 
 def test_results_are_identical_in_any_batch_and_on_any_threads(parser, sentences, monkeypatch):
     windows = parser.read(sentences).windows
-    assert len({len(window.pieces) for (window,) in windows}) < len(windows)
+    assert len({len(window.inputs.pieces) for (window,) in windows}) < len(windows)
     alone = [parse(parser, [sentence])[0] for sentence in sentences]
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     order = random.Random(0).choices(range(len(sentences)), k=40)

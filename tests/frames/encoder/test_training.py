@@ -5,10 +5,11 @@ from itertools import product
 import numpy as np
 import pytest
 
+from spacy_scripts.encoder.windows import encoder_inputs
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.frames.decoding import parse
 from spacy_scripts.frames.encoder import EncoderParser
-from spacy_scripts.frames.encoder.inputs import encoder_inputs
+from spacy_scripts.frames.encoder.inputs import windows_of
 from spacy_scripts.frames.lexicon import Lexicon
 from spacy_scripts.frames.types import Annotated, Annotation, Role
 
@@ -16,8 +17,8 @@ torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 pytest.importorskip("onnx")
 
+from spacy_scripts.encoder.training import tensors  # noqa: E402
 from spacy_scripts.frames.encoder import training  # noqa: E402
-from spacy_scripts.frames.encoder.examples import tensors  # noqa: E402
 from spacy_scripts.frames.encoder.training import Trainer  # noqa: E402
 
 PEOPLE, FOODS = ["cook", "girl", "man"], ["egg", "fish", "bread"]
@@ -64,9 +65,10 @@ def test_own_frames_are_learnt_and_saved(trained, text):
 
 def test_the_int8_encoder_follows_the_trained_one_at_another_length(trained, md):
     trainer, parser = trained
-    inputs = encoder_inputs(parser.reader.windows(md("The man sold the girl the old fish.")[:]))
+    (window,) = windows_of(parser.encoder.vocabulary, md("The man sold the girl the old fish.")[:])
+    inputs = encoder_inputs([window.inputs])
     exact = trainer.network.eval().encoder(**tensors(inputs)).detach().numpy()
-    [[rounded]] = parser.run("encoder", [inputs])
+    [[rounded]] = parser.encoder.run("encoder", [inputs])
     assert np.linalg.norm(rounded - exact) < 0.03 * np.linalg.norm(exact)
 
 
