@@ -64,13 +64,15 @@ class Component(Pipe):
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickled component leaves its pipeline behind, and keeps its place in it."""
-        return {**vars(self), "_nlp": None, "_was_last_reader": self._is_last_reader()}
+        place = {"name": self.name, "_nlp": None, "_was_last_reader": self._is_last_reader()}
+        return vars(self) | place
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        for name, value in state.items():
+            setattr(self, name, value)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # Pipe is a Cython class, whose own `__reduce__` ignores `__getstate__`.
+        # Pipe is a Cython class, which ignores `__getstate__` and keeps `name` outside `vars`.
         return __newobj__, (type(self),), self.__getstate__()
 
 
