@@ -3,13 +3,13 @@
 import io
 import json
 import os
+import shutil
 import uuid
 import zipfile
-import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -20,61 +20,80 @@ FORMAT_VERSION = 1
 
 Meta = dict[str, Any]
 Arrays = dict[str, np.ndarray]
+Model = TypeVar("Model")
+
+# A model may unpack to this many bytes, or to this many times its size if that is more. Both are
+# set by judgement: the large shipped models unpack to between 1.2 and 3.1 times their size.
+_ALWAYS_UNPACKED = 2**27
+_MAX_COMPRESSION = 20
 
 
 @contextmanager
-def atomic(path: str | Path) -> Iterator[Path]:
-    """A temporary path that takes the place of `path` only if the block ends without an error."""
+def atomic(path: str | Path, drafts: Path | None = None) -> Iterator[Path]:
+    """A temporary path that takes the place of `path` only if the block ends without an error.
+
+    It lies in the folder `drafts`, or else beside `path`. A replaced file keeps its permissions.
+    """
     path = Path(path).resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    draft = (drafts or path.parent) / f".{uuid.uuid4().hex}.part"
     try:
+        if path.exists():
+            draft.touch(0o600)  # The old file may be private.
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
+def write(path: str | Path, data: bytes) -> None:
+    """Write a file, whole or not at all."""
+    with atomic(path) as draft:
+        draft.write_bytes(data)
+
+
 def pack(kind: str, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> bytes:
     """The bytes of a model. `kind` says what it is, in words that suit an error message."""
-    header = json.dumps({"kind": kind, "version": FORMAT_VERSION, "meta": meta}).encode()
+    header = {"kind": kind, "version": FORMAT_VERSION, "meta": meta, "arrays": list(arrays)}
+    members: dict[str, Any] = {"__header__": np.frombuffer(json.dumps(header).encode(), np.uint8)}
     buffer = io.BytesIO()
-    members: dict[str, Any] = {"__header__": np.frombuffer(header, np.uint8), **arrays}
-    np.savez_compressed(buffer, **members)
+    np.savez_compressed(buffer, **members, **arrays)
     return buffer.getvalue()
-
-
-def unpack(kind: str, data: bytes, source: str = "The data") -> tuple[Meta, Arrays]:
-    """What `pack` was given. Anything else is an error that names `source`."""
-    try:
-        with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as members:
-            arrays = {name: members[name] for name in members.files}
-        header = json.loads(arrays.pop("__header__").tobytes())
-        found, newer, meta = header["kind"], header["version"] > FORMAT_VERSION, header["meta"]
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, LookupError, RuntimeError,
-            ValueError, TypeError, AttributeError) as error:  # fmt: skip
-        raise ScriptsError(
-            f"{source} is not a spacy-scripts {kind}, or it is cut short or damaged. "
-            "Copy it again from where it was saved, or train it again."
-        ) from error
-    if newer:
-        raise ScriptsError(
-            f"{source} has format {header['version']}, and this spacy-scripts reads up to format "
-            f"{FORMAT_VERSION}. Upgrade spacy-scripts to open it."
-        )
-    if found != kind:
-        raise ScriptsError(f"{source} holds a model of kind '{found}'. Give one of kind '{kind}'.")
-    return meta, arrays
 
 
 def save(
     path: str | Path, kind: str, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
 ) -> None:
     """Write a model, whole or not at all."""
-    with atomic(path) as draft:
-        draft.write_bytes(pack(kind, meta, arrays))
+    write(path, pack(kind, meta, arrays))
+
+
+def restore(saved: bytes | str | Path, kind: str, build: Callable[[Meta, Arrays], Model]) -> Model:
+    """What `build` makes of a model's bytes or file. Any damage to it is a `ScriptsError`."""
+    source = "The data" if isinstance(saved, bytes) else str(saved)
+    try:
+        return build(*_unpack(saved if isinstance(saved, bytes) else read(saved), kind, source))
+    except (ScriptsError, ImportError):
+        raise
+    except Exception as error:  # A missing or wrong part surfaces as any kind of error.
+        raise ScriptsError(
+            f"{source} is not a spacy-scripts {kind}, or it is cut short or damaged. "
+            "Copy it again from where it was saved, or train it again."
+        ) from error
+
+
+def load(path: str | Path, kind: str) -> tuple[Meta, Arrays]:
+    """The parts of a model that ships with the package. A user's model needs `restore`."""
+    return restore(path, kind, lambda meta, arrays: (meta, arrays))
+
+
+def unpack(kind: str, data: bytes, source: str = "The data") -> tuple[Meta, Arrays]:
+    """What `pack` was given."""
+    return restore(data, kind, lambda meta, arrays: (meta, arrays))
 
 
 def read(path: str | Path) -> bytes:
@@ -87,6 +106,28 @@ def read(path: str | Path) -> bytes:
         ) from error
 
 
-def load(path: str | Path, kind: str) -> tuple[Meta, Arrays]:
-    """Read a model that `save` wrote."""
-    return unpack(kind, read(path), str(path))
+def _unpack(data: bytes, kind: str, source: str) -> tuple[Meta, Arrays]:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        entries = archive.infolist()
+    # zipfile stops at an entry's declared size only if the entry is stored or deflated.
+    if any(entry.compress_type > zipfile.ZIP_DEFLATED for entry in entries):
+        raise zipfile.BadZipFile("An entry has a compression that we never write.")
+    size = sum(entry.file_size for entry in entries)
+    if size > max(_ALWAYS_UNPACKED, _MAX_COMPRESSION * len(data)):
+        raise ScriptsError(
+            f"{source} would unpack to {size / 1e6:,.0f} MB, far more than a spacy-scripts {kind} "
+            "of its size. Check that it is the right file."
+        )
+    with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as members:
+        header = json.loads(members["__header__"].tobytes())
+        if header["version"] > FORMAT_VERSION:
+            raise ScriptsError(
+                f"{source} has format {header['version']}, and this spacy-scripts reads up to "
+                f"format {FORMAT_VERSION}. Upgrade spacy-scripts to open it."
+            )
+        if header["kind"] != kind:
+            raise ScriptsError(
+                f"{source} holds a model of kind '{header['kind']}'. Give one of kind '{kind}'."
+            )
+        names = header.get("arrays", members.files)  # Release 0.1.0 did not list them.
+        return header["meta"], {name: members[name] for name in names if name != "__header__"}

@@ -11,7 +11,7 @@ from ..corpus.reader import Corpus
 from ..corpus.sources import Source
 from ..jobs.job import Job
 from ..prediction.methods import DEFAULT, METHODS
-from .shell import Labeller, Pipeline, app, command, count, say
+from .shell import Labeler, Pipeline, app, command, count, say
 
 Script = Annotated[
     str | None,
@@ -167,7 +167,7 @@ def predict(
     ] = None,
     k: Annotated[int, Option("-k", min=1, metavar="N", help="How many events to list.")] = 10,
     pipeline: Pipeline = None,
-    labeller: Labeller = "best",
+    labeller: Labeler = "best",
 ) -> None:
     """List the likeliest next events, or those at a gap, with their probabilities."""
     if text == "-":

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from typer import Argument, Exit, Option, Typer
 
 from ..corpus.reader import Corpus
-from ..corpus.story import Problem
+from ..corpus.story import Skipped
 from ..errors import ScriptsError
 from ..jobs.job import Job
 
@@ -67,14 +67,14 @@ def _corpus(
 Pipeline = Annotated[
     str | None, _job("A spaCy pipeline's name or folder. Default: en_core_web_md.", metavar="NAME")
 ]
-Labeller = Annotated[str, _job("best (default), or the paper's wordnet.", metavar="METHOD")]
+Labeler = Annotated[str, _job("best (default), or the paper's wordnet.", metavar="METHOD")]
 
 
 def _job_of(
-    on_problem: Callable[[Problem], None],
+    on_problem: Callable[[Skipped], None],
     /,
     pipeline: Pipeline = None,
-    labeller: Labeller = "best",
+    labeller: Labeler = "best",
     workers: Annotated[int | None, _job("Processes. Default: all cores.", metavar="N")] = None,
     scheduler: Annotated[str | None, _job("Run on this Dask cluster.", metavar="ADDRESS")] = None,
     restart: Annotated[bool, _job("Discard an unfinished job's work.", "--restart")] = False,
@@ -94,7 +94,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     def run(**given: Any) -> None:
         skipped = 0
 
-        def on_problem(problem: Problem) -> None:
+        def on_problem(problem: Skipped) -> None:
             nonlocal skipped
             skipped += 1
             say(f"Left out: {problem}")

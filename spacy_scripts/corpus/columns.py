@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from ..errors import ScriptsError
-from .story import Problem, Record, Story
+from .story import Record, Skipped, Story
 
 TEXT_NAMES = frozenset(
     {"text", "story", "review", "content", "body", "narrative", "description", "comment"}
@@ -55,11 +55,11 @@ class Columns(NamedTuple):
             default_id if given in (None, "") else given if type(given) is int else str(given)
         )
         if self.text not in spelt:
-            return Problem(place, f"The record has no '{self.text}'.", story_id)
+            return Skipped(place, f"The record has no '{self.text}'.", story_id)
         text = others.pop(spelt[self.text], given)
         if not isinstance(text, str):
             found = "null" if text is None else f"a {type(text).__name__}"
-            return Problem(place, f"Its '{self.text}' is {found}, not text.", story_id)
+            return Skipped(place, f"Its '{self.text}' is {found}, not text.", story_id)
         return Story(story_id, text, others, place)
 
 

@@ -13,7 +13,7 @@ from .columns import Columns, plain
 from .docbin import read_docbin
 from .jsonl import read_jsonl
 from .sources import FORMATS, Source, format_of, walk
-from .story import MAX_CHARACTERS, Problem, Record, Story, content
+from .story import MAX_CHARACTERS, Record, Skipped, Story, content
 from .tables import names_text_column, read_table
 from .texts import SPLITS, read_text
 
@@ -33,7 +33,7 @@ class Survey(NamedTuple):
 
 
 class Corpus:
-    """Yields a `Story` for each text, and a `Problem` for each broken record, in a fixed order.
+    """Yields a `Story` for each text, and a `Skipped` for each broken record, in a fixed order.
 
     `path` is a file, a folder, or "-" for standard input. The options are for what cannot be told
     from the input. A fault that spoils a whole file raises `ScriptsError`.
@@ -70,7 +70,7 @@ class Corpus:
             source = Source(path, path.relative_to(self.path).as_posix(), self.encoding)
             format = self.format or format_of(path)
             if format is None or not path.is_file():
-                yield Problem(source.place, f"This file was not read. {_READABLE}")
+                yield Skipped(source.place, f"This file was not read. {_READABLE}")
             else:
                 yield from self._read(source, format)
 
@@ -93,7 +93,7 @@ class Corpus:
         for record in tqdm(self, "Checking", leave=False, disable=not progress, delay=1):
             records += 1
             digest.update(content(record))
-            if isinstance(record, Problem):
+            if isinstance(record, Skipped):
                 first_problem = first_problem or record
                 continue
             columns |= record.columns
@@ -124,7 +124,7 @@ class Corpus:
             records = read_text(source, self.split)
         else:
             records = (read_jsonl if format == "jsonl" else read_table)(source, self.columns)
-        return (record if isinstance(record, Problem) else _checked(record) for record in records)
+        return (record if isinstance(record, Skipped) else _checked(record) for record in records)
 
     def _format_of_file(self) -> str:
         if format := format_of(self.path):
@@ -149,6 +149,6 @@ def _checked(story: Story) -> Record:
             f"The story has over {MAX_CHARACTERS:,} characters. Divide it, or read a text file "
             "with --split paragraphs."
         )
-        return Problem(story.place, cause, story.id)
+        return Skipped(story.place, cause, story.id)
     # Parsers take these for words. A space in their place leaves every offset true.
     return story._replace(text=re.sub("[\0\xa0\u202f]", " ", story.text))

@@ -22,7 +22,7 @@ class Story(NamedTuple):
     """Whether `doc` holds participants and events."""
 
 
-class Problem(NamedTuple):
+class Skipped(NamedTuple):
     """A record that was left out, and why."""
 
     place: str
@@ -34,11 +34,11 @@ class Problem(NamedTuple):
         return f"{self.place}{name}: {self.cause}"
 
 
-Record = Story | Problem
+Record = Story | Skipped
 
 
 def content(record: Record) -> bytes:
     """All of a record that a result can depend on, to be hashed."""
-    if isinstance(record, Problem):
+    if isinstance(record, Skipped):
         return b"problem"
     return ascii((record.id, record.text, record.columns)).encode() + (record.doc or b"")

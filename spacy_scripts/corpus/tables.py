@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..errors import ScriptsError
 from .columns import SAMPLE, TEXT_NAMES, Columns, plain
 from .sources import MAX_LINE, Source
-from .story import Problem, Record
+from .story import Record, Skipped
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"  # In a table of one column, commas belong to the text.
@@ -45,19 +45,19 @@ def read_table(source: Source, wanted: Columns) -> Iterator[Record]:
         )
     rows = _rows(chain(head[header.line :], lines), header, source.place)
     first = next(rows, None)
-    if first is None or isinstance(first, Problem):
+    if first is None or isinstance(first, Skipped):
         raise ScriptsError(f"{first or source.place} The header cannot be read without it.")
     names = _names(first[1])
     sample = list(islice(rows, SAMPLE))
-    known = [dict(zip(names, r[1], strict=False)) for r in sample if not isinstance(r, Problem)]
+    known = [dict(zip(names, r[1], strict=False)) for r in sample if not isinstance(r, Skipped)]
     columns = wanted.found_in(names, known, source.place)
     for number, row in enumerate(chain(sample, rows), 1):
-        if isinstance(row, Problem):
+        if isinstance(row, Skipped):
             yield row
             continue
         place, cells = row
         if _extent(cells) > len(names) or len(cells) < len(names):
-            yield Problem(
+            yield Skipped(
                 place,
                 f"The header has {len(names)} cells, and this row has {len(cells)}. A cell that "
                 "holds the separator or a line break needs double quotes around it.",
@@ -89,7 +89,7 @@ def _head(lines: Iterator[str]) -> list[str]:
 
 def _rows(
     lines: Iterable[str], header: _Header, file: str
-) -> Iterator[tuple[str, list[str]] | Problem]:
+) -> Iterator[tuple[str, list[str]] | Skipped]:
     """The place and cells of each row that is not blank."""
     taken: list[str] = []
 
@@ -119,7 +119,7 @@ def _rows(
                 ) from error
             else:
                 last = f" to {start + len(taken) - 1}" if len(taken) > 1 else ""
-                yield Problem(place + last, 'A quote is out of place. Inside a cell, write "".')
+                yield Skipped(place + last, 'A quote is out of place. Inside a cell, write "".')
                 continue
         if _extent(cells):
             yield place, cells

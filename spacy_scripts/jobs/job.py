@@ -10,11 +10,11 @@ from pathlib import Path
 from tqdm import tqdm
 
 from ..corpus.reader import Corpus, Survey
-from ..corpus.story import Problem, Record
+from ..corpus.story import Record, Skipped
 from ..errors import ScriptsError
 from . import shards
 from .checkpoints import Checkpoints, Outcome, checkpoints
-from .workers import Cluster, Pool, Workers, worth_starting
+from .workers import DaskWorkers, LocalWorkers, Workers, worth_starting
 
 _FAILURES_OF_THE_SET_UP = 50
 
@@ -23,7 +23,7 @@ class SkippedStory(UserWarning):
     """A record was left out of a job."""
 
 
-def _warn(problem: Problem) -> None:
+def _warn(problem: Skipped) -> None:
     warnings.warn(str(problem), SkippedStory, stacklevel=2)
 
 
@@ -42,7 +42,7 @@ class Job:
     restart: bool = False
     """Whether to discard what an unfinished job for the same output has done."""
     progress: bool = False
-    on_problem: Callable[[Problem], None] = _warn
+    on_problem: Callable[[Skipped], None] = _warn
     """Called for each record that is left out."""
 
     @contextmanager
@@ -81,26 +81,26 @@ class Job:
         if self.workers is not None and (self.workers < 1 or self.scheduler):
             raise ScriptsError("Give 1 or more --workers, or a --scheduler, but not both.")
         if self.scheduler:
-            return Cluster(self.scheduler)
+            return DaskWorkers(self.scheduler)
         size = self.workers or worth_starting(survey.characters)
         size = min(size, survey.records)
-        return Pool(size) if size > 1 else Workers()
+        return LocalWorkers(size) if size > 1 else Workers()
 
     def _results(
         self, outcomes: Iterable[tuple[Record, Outcome]], saved: Checkpoints | None
     ) -> Iterator[bytes]:
         """Failures wait for the first success, because until then the set-up may be at fault."""
-        held: list[Problem] | None = []
+        held: list[Skipped] | None = []
         for record, outcome in outcomes:
             if isinstance(outcome, bytes):
                 for problem in held or ():
                     self.on_problem(problem)
                 held = None
                 yield outcome
-            elif held is None or isinstance(record, Problem):
-                self.on_problem(Problem(record.place, outcome, record.id))
+            elif held is None or isinstance(record, Skipped):
+                self.on_problem(Skipped(record.place, outcome, record.id))
             else:
-                held.append(Problem(record.place, outcome, record.id))
+                held.append(Skipped(record.place, outcome, record.id))
                 if len(held) == _FAILURES_OF_THE_SET_UP:
                     break
         if saved:

@@ -49,7 +49,7 @@ class WorkerDied(Exception):
     """A local worker ended in the middle of a call."""
 
 
-class Pool(Workers):
+class LocalWorkers(Workers):
     """Local processes. Where they are forked, they share the pipeline that is already loaded.
 
     Each has a pipe of its own, which its death closes. `ProcessPoolExecutor` shares one pipe, and
@@ -110,7 +110,7 @@ class Pool(Workers):
         return result
 
 
-class Cluster(Workers):
+class DaskWorkers(Workers):
     """The workers of a Dask scheduler, which itself moves the work of one that dies."""
 
     def __init__(self, address: str) -> None:

@@ -12,7 +12,7 @@ from spacy.tokens import DocBin
 
 from spacy_scripts.corpus import docbin, sources
 from spacy_scripts.corpus.reader import Corpus
-from spacy_scripts.corpus.story import MAX_CHARACTERS, Problem, Story
+from spacy_scripts.corpus.story import MAX_CHARACTERS, Skipped, Story
 from spacy_scripts.errors import ScriptsError
 
 STORIES = [
@@ -148,7 +148,7 @@ def test_a_folder(tmp_path):
         "b.txt",
         "sub/a.txt",
     ]
-    assert [row.place for row in records if isinstance(row, Problem)] == [
+    assert [row.place for row in records if isinstance(row, Skipped)] == [
         str(tmp_path / "notes.docx")
     ]
 

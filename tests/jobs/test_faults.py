@@ -15,7 +15,7 @@ from jobs.cluster import scheduler
 from spacy_scripts.corpus.reader import Corpus
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.jobs.job import Job, SkippedStory
-from spacy_scripts.jobs.workers import Pool, WorkerDied
+from spacy_scripts.jobs.workers import LocalWorkers, WorkerDied
 
 
 def until(condition):
@@ -183,7 +183,7 @@ def test_a_dask_cluster_gives_the_same_though_a_worker_is_killed(tmp_path):
 
 
 def test_a_worker_killed_while_it_answers_does_not_hang_the_pool():
-    with closing(Pool(2)) as pool:
+    with closing(LocalWorkers(2)) as pool:
         with pytest.raises(WorkerDied):
             pool.submit(toy.die_while_answering).result(timeout=120)
         assert [pool.submit(abs, -n).result(timeout=120) for n in range(4)] == [0, 1, 2, 3]
