@@ -1,8 +1,16 @@
 """Stories as chains of plain values: all that the models see of a text."""
 
-from typing import NamedTuple
+import json
+from collections.abc import Callable, Iterable
+from functools import cache
+from types import NoneType
+from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 SLOTS = ("subj", "dobj", "iobj")
+
+Key = tuple[str, str | None, str | None, str | None, str | None]
+"""What the models count an event by: its verb, its three labels and its particle."""
+Value = TypeVar("Value", bound=tuple)
 
 
 class Argument(NamedTuple):
@@ -21,7 +29,10 @@ class Argument(NamedTuple):
 
 
 class Event(NamedTuple):
-    """A verb and its logical arguments. Conjuncts give several events with one `token`."""
+    """A verb and its logical arguments. Conjuncts give several events with one `token`.
+
+    A new field goes last, with a default. `encode` and `decode` follow its annotation.
+    """
 
     verb: str
     subj: Argument | None = None
@@ -41,18 +52,47 @@ class Event(NamedTuple):
         return self.subj, self.dobj, self.iobj
 
     @property
-    def labels(self) -> tuple[str | None, ...]:
+    def key(self) -> Key:
+        """The event apart from its text. `PLE(*key)` makes an event of it again."""
+        subj, dobj, iobj = self.subj, self.dobj, self.iobj
+        return (
+            self.verb,
+            subj.label if subj else None,
+            dobj.label if dobj else None,
+            iobj.label if iobj else None,
+            self.particle,
+        )
+
+    @property
+    def labels(self) -> tuple[str | None, str | None, str | None]:
         """The participants, in the order of `SLOTS`."""
-        return tuple(argument.label if argument else None for argument in self.arguments)
+        return self.key[1:4]
 
     @property
     def is_ple(self) -> bool:
         """Whether a participant fills a slot."""
         return any(self.labels)
 
+    @property
+    def event(self) -> "Event":
+        """Itself. A Doc's events and a predictor's candidates give their value by this name too."""
+        return self
+
     def __str__(self) -> str:
         verb = f"{self.verb}_{self.particle}" if self.particle else self.verb
         return f"{verb}({', '.join(label or 'O' for label in self.labels)})"
+
+
+def PLE(
+    verb: str,
+    subj: str | None = None,
+    dobj: str | None = None,
+    iobj: str | None = None,
+    particle: str | None = None,
+) -> Event:
+    """A participant-labelled event that comes from no text: `PLE("order", "customer", "food")`."""
+    first, second, third = (Argument(label) if label else None for label in (subj, dobj, iobj))
+    return Event(verb, first, second, third, particle)
 
 
 class Chain(NamedTuple):
@@ -70,9 +110,54 @@ class Chain(NamedTuple):
     @property
     def ples(self) -> tuple[Event, ...]:
         """The participant-labelled events, one for each of `doc._.ples`."""
-        distinct: dict[object, Event] = {}
-        for position, event in enumerate(self.events):
-            if event.is_ple:
-                verb = event.token if event.token >= 0 else -1 - position
-                distinct.setdefault((verb, event.labels), event)
-        return tuple(distinct.values())
+        return tuple(distinct_ples(self.events).values())
+
+
+def distinct_ples(events: Iterable[Event]) -> dict[tuple[int, Key], Event]:
+    """The events that have a participant, by their verb's place and their key."""
+    distinct: dict[tuple[int, Key], Event] = {}
+    for position, event in enumerate(events):
+        key = event.key
+        if key[1] or key[2] or key[3]:
+            # An event from no text has no token, so it gets a negative place of its own.
+            place = event.token if event.token >= 0 else -1 - position
+            distinct.setdefault((place, key), event)
+    return distinct
+
+
+def encode(value: tuple) -> str:
+    """An event, a chain, or any NamedTuple of plain values and of these, as JSON."""
+    return json.dumps(value, separators=(",", ":"))
+
+
+def decode(kind: type[Value], encoded: str | bytes) -> Value:
+    """The value of type `kind` that `encode` was given."""
+    restore: Any = _restorer(kind)
+    return restore(json.loads(encoded))
+
+
+@cache
+def _restorer(kind: Any) -> Callable[[Any], Any] | None:
+    """What turns JSON's lists back into the annotated type, or None if JSON keeps that type."""
+    parts = [part for part in get_args(kind) if part is not NoneType]
+    sequence = get_origin(kind)
+    if hasattr(kind, "_fields"):
+        return _fields_restorer(get_type_hints(kind).values(), lambda values: kind(*values))
+    if sequence is tuple and ... not in parts:
+        return _fields_restorer(parts, tuple)
+    inner = _restorer(parts[0]) if parts else None
+    if sequence in (tuple, list):
+        return (lambda values: sequence(map(inner, values))) if inner else sequence
+    return inner
+
+
+def _fields_restorer(kinds: Iterable[Any], make: Callable[[list], Any]) -> Callable[[list], Any]:
+    nested = [(n, restore) for n, restore in enumerate(map(_restorer, kinds)) if restore]
+
+    def restore_fields(values: list) -> Any:
+        for n, restore in nested:
+            if values[n] is not None:
+                values[n] = restore(values[n])
+        return make(values)
+
+    return restore_fields

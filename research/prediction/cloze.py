@@ -114,14 +114,13 @@ def _plot(
     ranks: Mapping[Condition, Mapping[str, Ranks]], results: Mapping[str, Any], output: Path
 ) -> None:
     title = "InScript, automatic chains and WordNet participants"
-    recall_curves({s: ranks[AUTOMATIC][s] for s in PLOTTED}, title, output / "systems.png")
+    recall_curves({s: ranks[AUTOMATIC][s] for s in PLOTTED}, title).savefig(output / "systems.png")
     recall_curves(
         {str(c): ranks[c]["ple_bigram"] for c in CONDITIONS if c.participants != "best"},
         "The PLE bigram with gold and automatic annotation",
-        output / "conditions.png",
-    )
+    ).savefig(output / "conditions.png")
     by_scenario = {system: results[str(AUTOMATIC)][system]["scenarios"] for system in PLOTTED}
-    scenario_bars(by_scenario, title, output / "scenarios.png")
+    scenario_bars(by_scenario, title).savefig(output / "scenarios.png")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from spacy_scripts.chains import Chain
 from spacy_scripts.events import chain_of
 from spacy_scripts.prediction.base import SHIPPED
 from spacy_scripts.prediction.methods import METHODS, train
-from spacy_scripts.prediction.steps import Steps
+from spacy_scripts.steps.usual import Steps
 
 
 def training_chains(inscript: Path, restaurant: Path) -> dict[str, list[Chain]]:

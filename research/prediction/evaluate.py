@@ -15,17 +15,17 @@ import typer
 from research.corpora.gold import DEFAULT_PATH, PARSER, GoldStory, chain, load_stories
 from research.prediction.cloze import GOLD, Condition, Scenario, scenarios
 from spacy_scripts.chains import Chain
-from spacy_scripts.evaluation.cloze import Ranks, rank_cases, summarise
+from spacy_scripts.evaluation.cloze import Ranks, average_ranks, rank_cases, summarise
 from spacy_scripts.evaluation.cloze_cases import Case, cases_of
 from spacy_scripts.evaluation.tables import cloze_table
 from spacy_scripts.events import chain_of
-from spacy_scripts.prediction.base import PLE, Gap, Predictor
+from spacy_scripts.prediction.base import Gap, Predictor
 from spacy_scripts.prediction.methods import METHODS, shipped, train
 from spacy_scripts.prediction.neural import NeuralPredictor
 from spacy_scripts.prediction.neural.ensemble import Ensemble
 
 BEST = Condition("automatic", "best")
-ALL_EVENTS, COUNTS_ALONE = "Neural, not held to steps", "Neural's smoothed counts alone"
+STEPS_ONLY, COUNTS_ALONE = "Neural, steps only", "Neural's smoothed counts alone"
 MASK = "[hidden]"
 BINS = [0.1, 0.2, 0.3, 0.5]
 
@@ -53,7 +53,7 @@ def cloze(models: Models, data: Mapping[str, Scenario]) -> dict[str, Any]:
 
 
 def systems(seen: Mapping[str, Scenario]) -> dict[str, Models]:
-    """The count models of the same stories as the shipped ones, those, and two ablations."""
+    """The count models of the same stories as the shipped ones, those, and an ablation."""
     found: dict[str, dict[str, Predictor]] = {
         method: {name: train(scenario.chains, method) for name, scenario in seen.items()}
         for method in reversed(METHODS)
@@ -63,13 +63,9 @@ def systems(seen: Mapping[str, Scenario]) -> dict[str, Models]:
         model = shipped(name)
         assert isinstance(model, NeuralPredictor)
         zeros = {key: 0 * array[:1] for key, array in model.ensemble.arrays.items()}
-        for system, variant in {
-            COUNTS_ALONE: NeuralPredictor(
-                Ensemble(model.ensemble.vocabulary, zeros), model.outcomes, True
-            ),
-            ALL_EVENTS: NeuralPredictor(model.ensemble, model.outcomes),
-            "neural": model,
-        }.items():
+        counts_alone = NeuralPredictor(Ensemble(model.ensemble.vocabulary, zeros), model.outcomes)
+        variants = {COUNTS_ALONE: counts_alone, "neural": model, STEPS_ONLY: model.for_steps()}
+        for system, variant in variants.items():
             found.setdefault(system, {})[name] = variant
     return dict(found)
 
@@ -93,7 +89,7 @@ def perplexity(models: Models, data: Mapping[str, Scenario]) -> dict[str, float]
     for name, (chains, _) in data.items():
         ples = set(models[name].ples)
         bits += models[name].surprisal(chains)
-        known += [PLE.of(event) in ples for story in chains for event in story.ples]
+        known += [event.key in ples for story in chains for event in story.ples]
     each = np.concatenate(bits)
     return {
         "all": 2 ** each.mean(),
@@ -111,7 +107,8 @@ def calibration(guesses: Iterable[tuple[float, bool]]) -> dict[str, Any]:
         for n in np.unique(bins)
     ]
     error = sum(size * abs(said - found) for size, said, found in rows) / len(bins)
-    return {"error": error, "bins (cases, probability, accuracy)": rows}
+    overall = {"probability": probability.mean(), "accuracy": right.mean()}
+    return overall | {"error": error, "bins (cases, probability, accuracy)": rows}
 
 
 def cloze_guesses(model: Predictor, scenario: Scenario) -> Iterable[tuple[float, bool]]:
@@ -120,12 +117,22 @@ def cloze_guesses(model: Predictor, scenario: Scenario) -> Iterable[tuple[float,
         yield np.exp(row.max()), model.pairs[row.argmax()] == case.answer
 
 
-def next_guesses(model: Predictor, scenario: Scenario) -> Iterable[tuple[float, bool]]:
-    for story in scenario.chains:
-        ples = story.ples
-        gaps = [Gap(tuple(e for e in ples if e.token < ple.token)) for ple in ples]
-        for ple, row in zip(ples, model.ple_scores(gaps), strict=True):
-            yield np.exp(row.max()), model.ples[row.argmax()] == PLE.of(ple)
+def next_event(models: Models, data: Mapping[str, Scenario]) -> dict[str, Any]:
+    """Each PLE guessed from those before it: the recall, and the calibration of first guesses."""
+    guesses, ranks = [], []
+    for name, scenario in data.items():
+        model = models[name]
+        columns = {key: column for column, key in enumerate(model.ples)}
+        for ples in (story.ples for story in scenario.chains):
+            gaps = [Gap(tuple(e for e in ples if e.token < ple.token)) for ple in ples]
+            scores = model.ple_scores(gaps)
+            answers = np.array([columns.get(ple.key, -1) for ple in ples], int)
+            guesses += zip(
+                np.exp(scores.max(axis=1)), scores.argmax(axis=1) == answers, strict=True
+            )
+            ranks += average_ranks(scores, answers).tolist()
+    recall = {f"r@{n}": np.mean(np.array(ranks) <= n) for n in (1, 10)}
+    return {"cases": len(ranks), **recall, "calibration": calibration(guesses)}
 
 
 def speed(texts: list[str], script: str) -> dict[str, float]:
@@ -171,24 +178,17 @@ def main(
         "perplexity": {
             s: perplexity(models[s], test) for s in ("ple_bigram", COUNTS_ALONE, "neural")
         },
-        "calibration": {
-            task: calibration(g for name in test for g in guesses(models[system][name], test[name]))
-            for task, guesses, system in [
-                ("cloze", cloze_guesses, "neural"),
-                ("next", next_guesses, ALL_EVENTS),
-            ]
+        "cloze_calibration": {
+            s: calibration(g for name in test for g in cloze_guesses(models[s][name], test[name]))
+            for s in ("neural", STEPS_ONLY)
         },
+        "next_event": {s: next_event(models[s], test) for s in ("neural", STEPS_ONLY)},
         "speed": speed([story.doc.text for story in stories if story.scenario == "bus"], "bus"),
     }
-    write(output / "test", results, tables)
-
-
-def write(stem: Path, results: Any, tables: Mapping[str, Mapping[str, Any]]) -> None:
-    """Write the results as JSON, and the tables of cloze scores as Markdown."""
-    stem.parent.mkdir(parents=True, exist_ok=True)
-    stem.with_suffix(".json").write_text(json.dumps(results, indent=1, default=float))
+    output.mkdir(parents=True, exist_ok=True)
+    (output / "test.json").write_text(json.dumps(results, indent=1, default=float))
     sections = (f"## {title}\n\n{cloze_table(table)}" for title, table in tables.items())
-    stem.with_suffix(".md").write_text("\n".join(sections), encoding="utf-8")
+    (output / "test.md").write_text("\n".join(sections), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Cloze results drawn like Figures 1 to 3 of Ahrendt and Demberg (2016). Needs matplotlib."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ COLOURS = ("#999999", "#E69F00", "#56B4E9", "#009E73", "#D55E00", "#0072B2")
 """Okabe and Ito's, which colour-blind readers can tell apart."""
 
 
-def recall_curves(ranks: Mapping[str, Ranks], title: str, path: Path) -> None:
+def recall_curves(ranks: Mapping[str, Ranks], title: str) -> Figure:
     """Figures 1 and 2: one line of Recall@N for each system or condition."""
     figure = Figure(figsize=(7.5, 4.5), layout="constrained")
     axes = figure.subplots()
@@ -28,10 +27,10 @@ def recall_curves(ranks: Mapping[str, Ranks], title: str, path: Path) -> None:
     axes.set_xticks(ticks, map(str, ticks))
     axes.grid(alpha=0.3)
     axes.legend(loc="upper left", fontsize="small")
-    figure.savefig(path)
+    return figure
 
 
-def scenario_bars(results: Mapping[str, Mapping[str, Any]], title: str, path: Path) -> None:
+def scenario_bars(results: Mapping[str, Mapping[str, Any]], title: str) -> Figure:
     """Figure 3: R@1 and R@10 with their intervals, from each system's summary of each scenario."""
     figure = Figure(figsize=(10, 6), layout="constrained")
     width = 1 / (len(results) + 1)
@@ -47,4 +46,4 @@ def scenario_bars(results: Mapping[str, Mapping[str, Any]], title: str, path: Pa
         axes.set_ylabel(HEADINGS[measure])
     figure.suptitle(title)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
-    figure.savefig(path)
+    return figure

@@ -7,8 +7,7 @@ import typer
 
 from research.corpora.gold import DEFAULT_PATH
 from research.prediction.counts_train import training_chains
-from spacy_scripts.prediction.neural import NeuralPredictor
-from spacy_scripts.prediction.neural.predictor import SHIPPED_FILE
+from spacy_scripts.prediction.neural.predictor import save_shipped
 from spacy_scripts.prediction.neural.training import train_together
 
 
@@ -18,10 +17,7 @@ def main(
     members: int = 8,
 ) -> None:
     """One ensemble serves all eleven, so that what a verb means is learned from all of them."""
-    ensemble, tables = train_together(training_chains(inscript, restaurant), members=members)
-    # The restaurant's steps are only a list of verbs, so `rank` is not held to them.
-    models = [NeuralPredictor(ensemble, table, table.script != "restaurant") for table in tables]
-    NeuralPredictor.save_together(models, SHIPPED_FILE)
+    save_shipped(*train_together(training_chains(inscript, restaurant), members=members))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """`train` and `evaluate`: a model of what usually happens in a corpus."""
 
 import json
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from ..chains import Chain
 from ..components import labeler_gold
 from ..errors import ScriptsError
 from ..evaluation.cloze import narrative_cloze
+from ..evaluation.cross_validation import TooFewStoriesError
 from ..evaluation.tables import cloze_table, markdown
 from ..events import chain_of
 from ..jobs.job import Job
@@ -29,10 +31,10 @@ def train(
     method: str = predictors.DEFAULT,
     job: Job | None = None,
 ) -> Predictor:
-    """An event predictor trained on the stories, and saved to `output` if that is given."""
+    """An event predictor with the stories' usual steps, saved to `output` if that is given."""
     predictors.predictor_class(method)
     with Plan.of(stories, job, output, script=script).chains() as chains:
-        model = predictors.train(chains, method)
+        model = predictors.train_with_steps(chains, method)
         if output is not None:
             model.save(output)
     return model
@@ -70,9 +72,13 @@ def evaluate(
     with plan.docs() as docs:
         chains = [chain for chain in map(chain_and_gold, docs) if chain.events]
         slow = tqdm(methods, "Scoring", leave=False, disable=not plan.job.progress)
-        scores = {"cloze": narrative_cloze(chains, slow, folds)}
-        if examples:
-            scores["labels"] = labeler_gold.score(examples)
+        scores: dict[str, Any] = {"labels": labeler_gold.score(examples)} if examples else {}
+        try:
+            scores["cloze"] = narrative_cloze(chains, slow, folds)
+        except TooFewStoriesError as error:
+            if not examples:
+                raise
+            warnings.warn(f"Only the labels are scored. {error}", stacklevel=2)
         for output in map(Path, outputs):
             is_json = output.suffix.lower() == ".json"
             text = json.dumps(scores, indent=2) + "\n" if is_json else scores_table(scores)
@@ -82,15 +88,19 @@ def evaluate(
 
 def scores_table(scores: dict[str, Any]) -> str:
     """What `evaluate` returned, as Markdown."""
-    any_method = next(iter(scores["cloze"].values()))
-    text = (
-        f"Narrative cloze, with 95% intervals. Hidden events: {any_method['cases']:,}. Stories: "
-        f"{any_method['stories']:,}.\n\n{cloze_table(scores['cloze'])}"
-    )
+    parts = []
+    if "cloze" in scores:
+        any_method = next(iter(scores["cloze"].values()))
+        parts.append(
+            f"Narrative cloze, with 95% intervals. Hidden events: {any_method['cases']:,}. "
+            f"Distinct stories: {any_method['stories']:,}.\n\n{cloze_table(scores['cloze'])}"
+        )
     labels = scores.get("labels", {})
     rows = [
         [kind.replace("_", " ").capitalize(), *(f"{labels[f'{kind}_{key}']:.3f}" for key in "prf")]
         for kind in ("participants", "event_types")
         if labels.get(f"{kind}_f") is not None
     ]
-    return text + ("\n" + markdown(["Against the gold", "P", "R", "F1"], rows) if rows else "")
+    if rows:
+        parts.append(markdown(["Against the gold", "P", "R", "F1"], rows))
+    return "\n".join(parts)

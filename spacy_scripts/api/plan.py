@@ -106,13 +106,11 @@ def annotator_for(
     pipeline = job.pipeline or (None if parsed else default_pipeline())
     if pipeline and not is_package(str(pipeline)) and Path(pipeline).exists():
         pipeline = Path(pipeline).resolve()
-    learned = predictors.load(model).participants if model else set()
+    predictor = predictors.load(model) if model else None
     if script is not None and script != "auto":
-        if foreign := learned - load_script(script).participants.keys():
-            raise ScriptsError(
-                f"{model} was trained with another script: {script} has no participant "
-                f"'{min(foreign)}'. Give the script that it was trained with, or train it again."
-            )
+        if predictor:
+            known = load_script(script)
+            predictor.check_script(known.name, known.participants)
         if script not in bundled_scripts():
             script = Path(script).expanduser().resolve()
     return Annotator(

@@ -1,22 +1,28 @@
 """`predict`: what happens next in a text, or at a gap in it."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
-from ..chains import SLOTS, Event
+from spacy.tokens import Token
+
+from ..chains import SLOTS, Chain, Event
+from ..components.event_predictor import require_bundled_participants
+from ..components.participant_labeler import ParticipantLabeler
 from ..corpus.story import MAX_CHARACTERS, Story
 from ..errors import ScriptsError
 from ..events import chain_of
 from ..jobs.annotator import Annotator
 from ..jobs.job import Job
 from ..prediction import methods as predictors
-from ..prediction.base import Gap, PairCandidate, PLECandidate, Predictor
+from ..prediction.base import Candidate, Gap, Predictor
 from .plan import Location, annotator_for, require_events
 
 _GAP = re.compile(r"_{3,}")
 _ANY_VERB = "handled"
+"""Takes the place of a gap inside a sentence, so that the sentence can be parsed."""
+_DETERMINERS = frozenset("a an the every another my your his its our their".split())
+_CLAUSE_HEADS = frozenset("ROOT conj advcl ccomp xcomp relcl acl:relcl parataxis".split())
+_FINITE_OR_PAST_TAGS = frozenset("VBD VBN VBZ VBP MD".split())
 
 
 def predict(
@@ -26,29 +32,47 @@ def predict(
     model: Location | Predictor | None = None,
     participant: str | None = None,
     k: int = 10,
+    steps_only: bool = False,
     job: Job | None = None,
-) -> Sequence[PairCandidate | PLECandidate]:
+) -> list[Candidate]:
     """The likeliest events after the text, or at the `___` in it, best first.
 
     In the place of a verb ("The waiter ___ the bill.") the gap keeps that verb's participants. With
-    a `participant`, the answers are what that one does or undergoes. `model` is one from `train`,
-    and by default the one that comes with the script.
+    a `participant`, the answers are what that one does or undergoes. With `steps_only`, they are
+    steps of the script. `model` is one from `train`, and by default the script's bundled one.
     """
     if k < 1:
         raise ScriptsError(f"Ask for 1 or more events, not {k}.")
-    annotator = annotator_for(job or Job(), script, None if isinstance(model, Predictor) else model)
+    if model is not None and not isinstance(model, Predictor):
+        model = predictors.load(model)
+    annotator = annotator_for(job or Job(), script)
     require_events(annotator)
-    gap, hidden = _read_gap(text, replace(annotator, model=None))
-    if not isinstance(model, Predictor):
-        model = predictors.load(model) if model else _bundled(gap.script)
-    if participant or not (hidden and hidden.is_ple):
-        return model.rank(gap.before, gap.after, participant=participant, k=k, script=gap.script)
-    everything: Any = model.rank(gap.before, gap.after, k=len(model.ples), script=gap.script)
-    return _fitting(everything, hidden)[:k]
+    chain, gap, hidden = _read_gap(text, annotator)
+    if chain.script is None:
+        raise ScriptsError("The text fits none of the scripts. Name its script with --script.")
+    labelers = (
+        pipe for _, pipe in annotator.load().pipeline if isinstance(pipe, ParticipantLabeler)
+    )
+    known = next(labelers).repertoire.scripts[chain.script]
+    if model is None:
+        require_bundled_participants(known)
+        model = predictors.shipped(known.name)
+    else:
+        model.check_script(known.name, known.participants)
+    most = len(model.ples) + len(model.pairs) if hidden else k
+    candidates = model.rank(
+        gap.before,
+        gap.after,
+        participant=participant,
+        k=most,
+        script=chain.script,
+        steps_only=steps_only,
+    )
+    return _fitting(candidates, hidden, participant)[:k] if hidden else candidates
 
 
-def _read_gap(text: str, annotator: Annotator) -> tuple[Gap, Event | None]:
-    """The events on each side of the text's gap, and the event whose verb it hides, if any."""
+def _read_gap(text: str, annotator: Annotator) -> tuple[Chain, Gap, Event | None]:
+    """The text's events, those on each side of its gap, and the one whose verb it hides, if any."""
     before, *marked = _GAP.split(text.encode(errors="replace").decode())
     if len(marked) > 1:
         raise ScriptsError(f"The text has {len(marked)} gaps. Mark only one with ___.")
@@ -65,28 +89,38 @@ def _read_gap(text: str, annotator: Annotator) -> tuple[Gap, Event | None]:
     earlier = tuple(event for event in chain.events if doc[event.token].idx < start)
     later = tuple(event for event in chain.events if doc[event.token].idx >= end)
     hidden = next((event for event in chain.events if start <= doc[event.token].idx < end), None)
-    if in_sentence and not (hidden and hidden.subj):
+    if in_sentence and not (hidden and hidden.subj and _is_verb_place(doc[hidden.token])):
         raise ScriptsError(
             'A gap stands for a verb, as in "The waiter ___ the bill.", or for a whole event '
             "between two sentences. This one reads as neither."
         )
-    return Gap(earlier, later, script=chain.script), hidden
+    return chain, Gap(earlier, later), hidden
 
 
-def _bundled(script: str | None) -> Predictor:
-    try:
-        return predictors.shipped(script or "")
-    except ScriptsError as error:
-        raise ScriptsError(
-            f"No predictor comes with the script '{script}'. Make one with `spacy-scripts train`, "
-            "and give it as --model."
-        ) from error
+def _is_verb_place(word: Token) -> bool:
+    """Whether the words around a gap leave room for a verb. A parser finds one almost anywhere."""
+    if word.text != _ANY_VERB or word.dep_ not in _CLAUSE_HEADS:
+        return False
+    if word.i + 1 < len(word.doc) and word.nbor().tag_ in _FINITE_OR_PAST_TAGS:
+        return False
+    if word.i == 0:
+        return True
+    previous = word.nbor(-1)
+    return previous.lower_ not in _DETERMINERS and previous.pos_ not in ("ADP", "ADJ", "VERB")
 
 
-def _fitting(candidates: Sequence[PLECandidate], event: Event) -> list[PLECandidate]:
+def _fitting(candidates: list[Candidate], event: Event, participant: str | None) -> list[Candidate]:
     """The candidates with the event's participants in its slots, with probabilities given those."""
     known = {slot: label for slot, label in zip(SLOTS, event.labels, strict=True) if label}
-    kept = [c for c in candidates if all(getattr(c, slot) == known[slot] for slot in known)]
+    if not known or (participant and participant not in known.values()):
+        raise ScriptsError(
+            f"The verb at the gap does not have {participant or 'any participant'} as its subject "
+            "or object. Name one in that sentence, or put the ___ between two sentences."
+        )
+    if participant:
+        kept = [c for c in candidates if known.get(c.slot or "") == participant]
+    else:
+        kept = [c for c in candidates if all(getattr(c, slot) == known[slot] for slot in known)]
     if not kept:
         slots = " and ".join(f"{label} as {slot}" for slot, label in known.items())
         raise ScriptsError(
@@ -94,4 +128,4 @@ def _fitting(candidates: Sequence[PLECandidate], event: Event) -> list[PLECandid
             "or ask about one --participant."
         )
     total = sum(candidate.probability for candidate in kept) or 1
-    return [c._replace(probability=c.probability / total) for c in kept]
+    return [replace(c, probability=c.probability / total) for c in kept]

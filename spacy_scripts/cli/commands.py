@@ -166,6 +166,9 @@ def predict(
         str | None, Option(metavar="LABEL", help="Ask what happens to this participant.")
     ] = None,
     k: Annotated[int, Option("-k", min=1, metavar="N", help="How many events to list.")] = 10,
+    steps_only: Annotated[
+        bool, Option("--steps-only", help="Take the gap to hide a step of the script.")
+    ] = False,
     pipeline: Pipeline = None,
     labeller: Labeler = "best",
 ) -> None:
@@ -174,7 +177,13 @@ def predict(
         text = "".join(Source(Path(text), text).lines())
     job = Job(pipeline, labeller)
     for found in api.predict(
-        text, script=script, model=model, participant=participant, k=k, job=job
+        text,
+        script=script,
+        model=model,
+        participant=participant,
+        k=k,
+        steps_only=steps_only,
+        job=job,
     ):
         print(f"{found.probability:.3f}\t{found}")
 

@@ -1,42 +1,46 @@
 """The `event_predictor` component."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import minibatch
 
 from .. import storage
 from ..chains import Chain, Event
 from ..errors import ScriptsError
 from ..evaluation.cloze import MEASURES, Ranks, rank_cases
 from ..evaluation.cloze_cases import cases_of
-from ..events import chain_of, set_surprisal
+from ..events import EventView, chain_of, set_surprisal
 from ..prediction import methods
-from ..prediction.base import PLE, PairCandidate, PLECandidate, Predictor
-from ..prediction.questions import most_surprising
-from ..prediction.steps import Step, Steps
-from ..scripts import bundled_scripts, load_script
+from ..prediction.base import NOTHING_TO_LEARN, Candidate, Predictor, WrongScriptError, plain_events
+from ..scripts import Script, bundled_scripts, load_script
+from ..steps import usual
+from ..steps.usual import Step, Steps
+from .base import SavedComponent
+from .linking import LabelerListener
 from .upstream import annotated_before
 
 KIND = "event_predictor component"
-ANY_SCRIPT = ""
+GIVEN = ""
+"""What the model that the setting `model` names is filed under, in the place of a script."""
 _SCORES = {"cloze_r1": "r@1", "cloze_r10": "r@10", "cloze_mrr": "mrr"}
 
 
-class EventPredictor(Pipe):
+class EventPredictor(SavedComponent, LabelerListener):
     """Sets `ple.surprisal`, and answers questions about a script.
 
     A Doc is served by the model that was trained here for its script, or else by the saved one at
     `model`, or else by the one of `method` that comes with the script.
     """
+
+    batched = True
+    file_name = "models.npz"
 
     def __init__(
         self,
@@ -47,24 +51,18 @@ class EventPredictor(Pipe):
         model: str | Path | None = None,
     ) -> None:
         methods.predictor_class(method)
-        self.nlp = nlp
-        self.name = name
+        super().__init__(nlp, name)
         self.method = method
         self._path = model
-        self._steps: dict[str, Steps] = {}
 
-    def __call__(self, doc: Doc) -> Doc:
-        self._annotate([doc])
-        return doc
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for docs in minibatch(stream, batch_size):
-            try:
-                self._annotate(docs)
-            except Exception as error:
-                self.get_error_handler()(self.name, self, docs, error)
-            else:
-                yield from docs
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        chains = [chain_of(doc) for doc in docs]
+        for script, positions in _by_script(chains).items():
+            stories = [chains[position] for position in positions]
+            for story in stories:
+                model = self.predictor(script, story.events)
+            for position, bits in zip(positions, model.surprisal(stories), strict=True):
+                set_surprisal(docs[position], bits.tolist())
 
     def rank(
         self,
@@ -74,29 +72,37 @@ class EventPredictor(Pipe):
         participant: str | None = None,
         k: int = 10,
         script: str | None = None,
-    ) -> list[PairCandidate] | list[PLECandidate]:
+        steps_only: bool = False,
+    ) -> list[Candidate]:
         """The likeliest events between two runs of PLEs, best first. With no `after`, the next.
 
-        They are verb-dependency pairs for a `participant`, and otherwise whole PLEs. The script is
-        that of the PLEs' Doc, or else the pipeline's.
+        They are verb-dependency pairs for a `participant`, and otherwise whole PLEs. With
+        `steps_only`, the gap is taken to hide a step of the script. The script is that of the PLEs'
+        Doc or of the candidates, or else the pipeline's.
         """
         before, after = list(before), list(after)
-        scripts = (p.token.doc._.script for p in before + after if not isinstance(p, Event | PLE))
-        script = script or next(scripts, None) or self._own_script()
-        return self.predictor(script).rank(
-            map(_event, before), map(_event, after), participant=participant, k=k, script=script
+        script = script or next(filter(None, map(_script_of, before + after)), None)
+        script = script or self._own_script()
+        return self.predictor(script, plain_events(before + after)).rank(
+            before, after, participant=participant, k=k, script=script, steps_only=steps_only
         )
 
-    def surprising(self, doc: Doc, k: int = 3) -> list[Any]:
+    def surprising(self, doc: Doc, k: int = 3) -> list[EventView]:
         """The Doc's `k` most surprising PLEs, the most surprising first."""
-        ples = self(doc)._.ples
-        found = most_surprising(chain_of(doc), [ple.surprisal for ple in ples], k)
-        return [ples[surprise.position] for surprise in found]
+        return sorted(self(doc)._.ples, key=lambda ple: -ple.surprisal)[:k]
 
     def missing_steps(self, doc: Doc, min_share: float = 0.5) -> list[Step]:
         """The steps that `min_share` of the script's stories tell and the Doc does not."""
         chain = chain_of(doc)
-        return self.steps(chain.script).missing(chain, min_share) if chain.script else []
+        if chain.script is None:
+            return []
+        steps = self.steps(chain.script)
+        if steps.typed and self._script(chain.script) and not self._event_types(chain.script):
+            raise ScriptsError(
+                f"This pipeline's labeler marks no steps of '{chain.script}', so all would seem "
+                "missing. Use the labeler's default method, or add `steps:` to the script file."
+            )
+        return steps.missing(chain, min_share)
 
     def typical_order(
         self, script: str | None = None, *, min_share: float = 0.1, limit: int = 20
@@ -104,48 +110,46 @@ class EventPredictor(Pipe):
         """The script's commonest steps in their usual order, with their frequencies."""
         return self.steps(script or self._own_script()).order(min_share, limit)
 
-    def predictor(self, script: str) -> Predictor:
-        """The model that serves a script."""
-        own = self._predictors.get(script) or self._predictors.get(ANY_SCRIPT)
-        if own is None and (strangers := self._labels_not_bundled(script)):
-            raise ScriptsError(
-                f"Your script is named '{script}', but the bundled predictor of that name does not "
-                f"know its participant '{min(strangers)}'. Train one on raw stories with "
-                "`spacy-scripts train`, and give its path as `model` in event_predictor's config."
-            )
-        return own or methods.shipped(script, self.method)
-
-    def _labels_not_bundled(self, name: str) -> set[str]:
-        """What a user's file in this pipeline adds to the bundled script whose name it has."""
-        for _, component in self.nlp.pipeline:
-            known = getattr(component, "repertoire", None)
-            if known and name in known.scripts and name not in known.bundled:
-                bundled = _bundled_labels(name)
-                return set(known.scripts[name].participants) - bundled if bundled else set()
-        return set()
+    def predictor(self, script: str, events: Iterable[Event] = ()) -> Predictor:
+        """The model that serves a script. `events` help to check a model that names no script."""
+        known = self._script(script)
+        own = self._predictors.get(script) or self._predictors.get(GIVEN)
+        if own:
+            own.check_script(script, known.participants if known else (), events)
+            return own
+        if known:
+            require_bundled_participants(known)
+        return methods.shipped(script, self.method)
 
     def steps(self, script: str) -> Steps:
-        """The usual steps of a script."""
-        steps = self._steps.get(script) or Steps.shipped(script)
+        """The usual steps of a script: those saved with its model, or else the bundled ones."""
+        known = self._script(script)
+        steps = self.predictor(script).usual_steps.get(script)
+        if steps is None and known:
+            require_bundled_participants(known)
+        steps = steps or Steps.shipped(script)
         if steps is None:
             raise ScriptsError(
-                f"The usual steps of the script '{script}' are not known. Learn them from stories "
-                "with event_predictor's `fit`, or with `spacy train`."
+                f"The model of '{script}' was saved without its usual steps. Train it again with "
+                "`spacy-scripts train`, `spacy train` or event_predictor's `fit`."
             )
+        if known and known.steps:
+            found = self._event_types(script)
+            if gone := [step.name for step in steps.steps if step.name not in found]:
+                raise WrongScriptError(
+                    f"The usual steps were learned with other steps than '{script}' has now, such "
+                    f"as '{gone[0]}'. Train a model for it with `spacy-scripts train`."
+                )
         return steps
 
     def fit(self, docs: Iterable[Doc], **options: Any) -> None:
         """Learn a model and the usual steps of each script among Docs that have PLEs."""
         chains = [chain for chain in map(chain_of, docs) if chain.ples]
         if not chains:
-            raise ScriptsError(
-                "No story has an event with a participant, so there is nothing to learn. "
-                "Check that the script fits the stories, with `spacy-scripts check`."
-            )
+            raise ScriptsError(NOTHING_TO_LEARN)
         for script, positions in _by_script(chains).items():
             stories = [chains[position] for position in positions]
-            self._predictors[script] = methods.train(stories, self.method, **options)
-            self._steps[script] = Steps.learn(stories)
+            self._predictors[script] = methods.train_with_steps(stories, self.method, **options)
 
     def initialize(
         self,
@@ -158,7 +162,8 @@ class EventPredictor(Pipe):
         texts = [example.text for example in get_examples()]
         # With no data of its own, `nlp.initialize()` passes one made-up example.
         if len(texts) > 1:
-            nlp = nlp or self.nlp
+            nlp = nlp or self._nlp
+            assert nlp is not None, "spaCy passes its pipeline"
             self.fit(annotated_before(nlp, self.name, map(nlp.make_doc, texts)), **(options or {}))
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
@@ -177,54 +182,71 @@ class EventPredictor(Pipe):
         return scores | {"event_bits": float(surprisal.mean()) if len(surprisal) else None}
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        models: list[Predictor | Steps] = [*self._predictors.values(), *self._steps.values()]
-        arrays = {str(n): np.frombuffer(m.to_bytes(), np.uint8) for n, m in enumerate(models)}
-        meta = {"predictors": list(self._predictors), "steps": list(self._steps)}
-        return storage.pack(KIND, meta, arrays)
+        models = enumerate(self._predictors.values())
+        arrays = {str(n): np.frombuffer(model.to_bytes(), np.uint8) for n, model in models}
+        return storage.pack(KIND, {"predictors": list(self._predictors), "steps": []}, arrays)
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "EventPredictor":
-        return self._restore(*storage.unpack(KIND, data))
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        with storage.atomic(Path(path) / "models.npz") as draft:
-            draft.write_bytes(self.to_bytes())
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "EventPredictor":
-        return self._restore(*storage.load(Path(path) / "models.npz", KIND))
-
-    def _restore(self, meta: storage.Meta, arrays: storage.Arrays) -> "EventPredictor":
-        models = (arrays[str(number)].tobytes() for number in range(len(arrays)))
-        self._predictors = {name: methods.from_bytes(next(models)) for name in meta["predictors"]}
-        self._steps = {name: Steps.from_bytes(next(models)) for name in meta["steps"]}
+    def from_bytes(
+        self, data: bytes, *, exclude: Iterable[str] = (), source: str = "The data"
+    ) -> "EventPredictor":
+        self._predictors = storage.restore(data, KIND, _restore)
         return self
 
     @cached_property
     def _predictors(self) -> dict[str, Predictor]:
         """Read at first use, because a saved pipeline must load after the file is gone."""
-        return {ANY_SCRIPT: methods.load(self._path)} if self._path else {}
+        return {GIVEN: methods.load(self._path)} if self._path else {}
 
-    def _annotate(self, docs: list[Doc]) -> None:
-        chains = [chain_of(doc) for doc in docs]
-        for script, positions in _by_script(chains).items():
-            bits = self.predictor(script).surprisal([chains[position] for position in positions])
-            for position, values in zip(positions, bits, strict=True):
-                set_surprisal(docs[position], values.tolist())
+    def _script(self, name: str) -> Script | None:
+        """The script of this name, if the pipeline's labeler has it."""
+        return self.labeler.repertoire.scripts.get(name) if self.labeler else None
+
+    def _event_types(self, script: str) -> Collection[str]:
+        """The steps that the pipeline's labeler can mark."""
+        return self.labeler.repertoire.labeler(script).event_types
 
     def _own_script(self) -> str:
-        script: str | None = self.nlp("")._.script
-        if script is None:
-            raise ScriptsError("The pipeline detects scripts, so name the one to ask: script=NAME.")
-        return script
+        """The labeler's one script, or in a pipeline with no labeler, the models' one script."""
+        if self.labeler:
+            scripts = set(self.labeler.repertoire.scripts)
+        else:
+            scripts = {script for model in self._predictors.values() for script in model.scripts}
+        if len(scripts) != 1:
+            raise ScriptsError(
+                "The pipeline has no one script, so name the one to ask: script=NAME."
+            )
+        return scripts.pop()
+
+
+def require_bundled_participants(script: Script) -> None:
+    """Refuse the bundled predictor to a file that has a bundled script's name and adds labels."""
+    bundled = _bundled_participants(script.name)
+    if bundled and (added := script.participants.keys() - bundled):
+        raise WrongScriptError(
+            f"Your script is named '{script.name}', but the bundled predictor of that name does "
+            f"not know its participant '{min(added)}'. Train one on raw stories with "
+            "`spacy-scripts train`, and give its path as --model, or as `model` in the config."
+        )
 
 
 @cache
-def _bundled_labels(name: str) -> set[str]:
+def _bundled_participants(name: str) -> set[str]:
     return set(load_script(name).participants) if name in bundled_scripts() else set()
 
 
-def _event(ple: Any) -> Event:
-    event: Event = ple if isinstance(ple, Event) else ple.event
-    return event
+def _restore(meta: storage.Meta, arrays: storage.Arrays) -> dict[str, Predictor]:
+    parts = (arrays[str(number)].tobytes() for number in range(len(arrays)))
+    models = {name: methods.from_bytes(next(parts)) for name in meta["predictors"]}
+    for script in meta["steps"]:  # Release 0.1.0 kept a trained model's script and steps here.
+        steps = storage.restore(next(parts), usual.KIND, lambda state, _: Steps.from_state(state))
+        models[script].scripts, models[script].usual_steps = frozenset([script]), {script: steps}
+    return models
+
+
+def _script_of(event: object) -> str | None:
+    if isinstance(event, EventView):
+        return event.token.doc._.script
+    return event.script if isinstance(event, Candidate) else None
 
 
 def _by_script(chains: Iterable[Chain]) -> dict[str, list[int]]:

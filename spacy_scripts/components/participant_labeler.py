@@ -22,12 +22,13 @@ from ..participants.hypernyms import Senses
 from ..participants.repertoire import Repertoire
 from ..wordnet import domains
 from . import labeler_gold, spacy_wordnet
+from .linking import ListenedToLabeler
 
 FILE = "labeller.npz"
 _MARK = "spacy_scripts_saved"
 
 
-class ParticipantLabeler(Pipe):
+class ParticipantLabeler(Pipe, ListenedToLabeler):
     """Sets `doc._.script`, `doc._.clusters` and `token._.participant`, and types the verbs."""
 
     is_trainable = True

@@ -3,6 +3,7 @@
 import numpy as np
 
 BATCHES, BATCH = 10, 100
+"""A thousand resamples, drawn in batches to bound memory."""
 
 
 def interval(values: np.ndarray, stories: np.ndarray) -> list[float]:

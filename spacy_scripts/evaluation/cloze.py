@@ -1,6 +1,6 @@
 """The narrative cloze task: how high a predictor ranks an event that was hidden from it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +9,15 @@ from ..chains import Chain
 from ..errors import ScriptsError
 from ..prediction.base import Predictor
 from ..prediction.counting import BATCH_SCORES, CountModel
-from ..prediction.methods import METHODS, train
+from ..prediction.methods import METHODS
 from .bootstrap import interval
 from .cloze_cases import Case, cases_of
+from .copies import copy_groups
+from .cross_validation import CrossValidation, Fold
 
 BATCH = 256
-Stories = Sequence[Sequence[Case]]
-"""The cases of each story."""
+StoryCases = Sequence[Sequence[Case]]
+"""The cases of each story. A story and its copies count as one."""
 
 
 class Ranks(NamedTuple):
@@ -46,58 +48,50 @@ MEASURES: dict[str, Callable[[Ranks], np.ndarray]] = {
 }
 
 
+class Cloze:
+    """The cloze cases of a cross-validation's sample, which every method answers."""
+
+    def __init__(self, validation: CrossValidation) -> None:
+        self._validation = validation
+        self.cases = {position: cases_of(chain) for position, chain in validation.sample.items()}
+
+    def ranks(self, fold: Fold) -> Ranks:
+        """The ranks that a fold's model gives to the answers of the fold's stories."""
+        stories = [[case for n in group for case in self.cases[n]] for group in fold.test]
+        return rank_cases(fold.model, stories)
+
+    def scores(self, method: str) -> dict[str, Any]:
+        """A method's scores over all folds."""
+        return summarise(Ranks.join(map(self.ranks, self._validation.folds(method))))
+
+
 def narrative_cloze(
-    chains: Sequence[Chain],
-    methods: Iterable[str] = METHODS,
-    n_folds: int = 5,
-    stories: Stories | None = None,
+    chains: Sequence[Chain], methods: Iterable[str] = METHODS, n_folds: int = 5
 ) -> dict[str, dict[str, Any]]:
     """Each method's scores by cross-validation, on the same folds and cases. It needs no gold."""
-    stories = [cases_of(chain) for chain in chains] if stories is None else stories
-    if not any(stories):
+    if not any(map(cases_of, chains)):
         raise ScriptsError(
             "The stories give no cloze case: no event has a participant and an entity that is "
             "mentioned twice. Check that the script fits them, with `spacy-scripts check`."
         )
-    return {name: summarise(cross_validate(chains, name, n_folds, stories)) for name in methods}
+    cloze = Cloze(CrossValidation(chains, n_folds))
+    return {method: cloze.scores(method) for method in methods}
 
 
-def rank_cases(model: Predictor, stories: Stories) -> Ranks:
+def rank_cases(model: Predictor, stories: StoryCases) -> Ranks:
     """The ranks that a model gives to the answers of stories that it was not trained on."""
     return _rank(model, stories, _columns(model))
 
 
-def leave_one_out(model: CountModel, chains: Sequence[Chain], stories: Stories) -> Ranks:
-    """The ranks of each story's cases, from a model of all `chains` less that story's counts."""
-    columns = _columns(model)
-    return Ranks.join(
-        _rank(model.without(chain), [cases], columns)
-        for chain, cases in zip(chains, stories, strict=True)
-        if cases
-    )
-
-
-def folds(
-    chains: Sequence[Chain], method: str, n_folds: int = 5, **options: Any
-) -> Iterator[tuple[Predictor, list[int]]]:
-    """For each fold, a model and the positions of the chains that it was not trained on."""
-    n_folds = min(n_folds, len(chains))
-    if n_folds < 2:
-        raise ScriptsError("Cross-validation needs two or more stories, and two or more folds.")
-    for fold in range(n_folds):
-        seen = [chain for position, chain in enumerate(chains) if position % n_folds != fold]
-        yield train(seen, method, **options), list(range(fold, len(chains), n_folds))
-
-
-def cross_validate(
-    chains: Sequence[Chain], method: str, n_folds: int = 5, stories: Stories | None = None
-) -> Ranks:
-    """The ranks of each story's cases, from a model of the other folds."""
-    stories = [cases_of(chain) for chain in chains] if stories is None else stories
-    return Ranks.join(
-        rank_cases(model, [stories[position] for position in unseen])
-        for model, unseen in folds(chains, method, n_folds)
-    )
+def leave_one_out(model: CountModel, chains: Sequence[Chain], stories: StoryCases) -> Ranks:
+    """The ranks of each story's cases, from a model of all `chains` less it and its copies."""
+    if len(chains) != len(stories):
+        raise ScriptsError("Give one list of cases for each chain, even if it is empty.")
+    columns, parts = _columns(model), []
+    for group in copy_groups(chains):
+        if cases := [case for n in group for case in stories[n]]:
+            parts.append(_rank(model.without(*(chains[n] for n in group)), [cases], columns))
+    return Ranks.join(parts)
 
 
 def summarise(ranks: Ranks) -> dict[str, Any]:
@@ -126,7 +120,7 @@ def _columns(model: Predictor) -> dict[object, int]:
     return {key: column for keys in (model.pairs, model.ples) for column, key in enumerate(keys)}
 
 
-def _rank(model: Predictor, stories: Stories, columns: Mapping[object, int]) -> Ranks:
+def _rank(model: Predictor, stories: StoryCases, columns: Mapping[object, int]) -> Ranks:
     cases = [case for story in stories for case in story]
     pair, ple = np.zeros((2, len(cases)))
     step = max(1, min(BATCH, BATCH_SCORES // max(1, len(model.ples), len(model.pairs))))

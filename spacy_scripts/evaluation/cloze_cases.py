@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Container
 from typing import NamedTuple
 
-from ..chains import SLOTS, Argument, Chain
-from ..prediction.base import PLE, Gap, Pair, pairs_of
+from ..chains import SLOTS, Argument, Chain, Key
+from ..prediction.base import Gap, Pair
 
 CONTEXT = 200
 """The most events on each side of a gap, which keeps the work on a long text linear."""
@@ -19,7 +19,7 @@ class Case(NamedTuple):
     stop: int
     asked: Argument
     answer: Pair
-    ple: PLE | None
+    ple: Key | None
     """The answer as a whole PLE, or None if the chain gives the event no participant."""
 
     @property
@@ -27,7 +27,7 @@ class Case(NamedTuple):
         """All that a predictor may see."""
         before = self.chain.events[max(0, self.start - CONTEXT) : self.start]
         after = self.chain.events[self.stop : self.stop + CONTEXT]
-        return Gap(before, after, self.asked.label, self.asked.entity, self.chain.script)
+        return Gap(before, after, self.asked.label, self.asked.entity)
 
 
 def cases_of(
@@ -48,10 +48,11 @@ def cases_of(
         start, stop = position, position + 1
         if event.token >= 0:
             start, stop = bisect_left(tokens, event.token), bisect_right(tokens, event.token)
-        for answer, argument in pairs_of(event):
-            key = start, answer, argument.entity
-            if argument.repeated and key not in cases:
-                cases[key] = _case(chain, start, stop, answer, argument)
+        for slot, argument in zip(SLOTS, event.arguments, strict=True):
+            if argument and argument.repeated:
+                answer = Pair(event.verb, slot)
+                if (key := (start, answer, argument.entity)) not in cases:
+                    cases[key] = _case(chain, start, stop, answer, argument)
     return list(cases.values())
 
 
@@ -59,5 +60,5 @@ def _case(chain: Chain, start: int, stop: int, answer: Pair, argument: Argument)
     for event in chain.events[start:stop]:
         asked = event.arguments[SLOTS.index(answer.slot)]
         if asked and asked.token == argument.token:
-            return Case(chain, start, stop, asked, answer, PLE.of(event) if event.is_ple else None)
+            return Case(chain, start, stop, asked, answer, event.key if event.is_ple else None)
     return Case(chain, start, stop, Argument(None), answer, None)

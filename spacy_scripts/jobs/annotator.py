@@ -15,6 +15,7 @@ from ..analysis.checks import require_parse
 from ..corpus import docbin
 from ..corpus.story import MAX_CHARACTERS, Story
 from ..errors import ScriptsError
+from ..prediction.base import WrongScriptError
 from .checkpoints import Outcome
 
 PIPELINES = ("en_core_web_md", "en_core_web_lg", "en_core_web_sm", "en_core_web_trf")
@@ -86,6 +87,8 @@ class Annotate:
         self.annotator.load()  # A pipeline that cannot load is no story's fault.
         try:
             return [self.encode(doc) for doc in self.annotator.docs(stories)]
+        except WrongScriptError:
+            raise  # The model is at fault, so skipping the story would hide the mistake.
         except Exception as error:
             if len(stories) > 1:
                 return [outcome for story in stories for outcome in self([story])]

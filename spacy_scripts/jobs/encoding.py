@@ -1,12 +1,12 @@
 """What workers keep of each Doc, as bytes that a shard's file can hold, and how to read them."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import srsly
 from spacy.tokens import Doc
 
-from ..chains import Argument, Chain, Event
+from ..chains import Chain, decode, encode
 from ..corpus import docbin
 from ..corpus.rows import Layout
 from ..corpus.writers import Table
@@ -37,16 +37,8 @@ class EncodePiece:
 
 
 def encode_chain(doc: Doc) -> bytes:
-    return srsly.msgpack_dumps(chain_of(doc, str(doc.user_data["id"])))
+    return encode(chain_of(doc, str(doc.user_data["id"]))).encode()
 
 
 def decode_chain(encoded: bytes) -> Chain:
-    id, script, events = srsly.msgpack_loads(encoded, use_list=False)
-    return Chain(id, script, tuple(_event(*fields) for fields in events))
-
-
-def _event(*fields: Any) -> Event:
-    event = Event(*fields)
-    subj, dobj, iobj = (Argument(*filler) if filler else None for filler in event.arguments)
-    preps = tuple((prep, Argument(*filler)) for prep, filler in event.preps)
-    return event._replace(subj=subj, dobj=dobj, iobj=iobj, preps=preps)
+    return decode(Chain, encoded)

@@ -37,6 +37,11 @@ class Labeler:
         self.hypernyms = Hypernyms(script, senses)
         self.listed_steps = ListedSteps(script)
 
+    @property
+    def event_types(self) -> list[str]:
+        """The steps that it can mark."""
+        return list(self.script.steps)
+
     def __call__(self, tree: Tree, given: Given | None = None) -> Labeling:
         labeling = self.participants(tree, given)
         return labeling._replace(steps=self.steps(tree, labeling))

@@ -1,19 +1,30 @@
 """What every predictor is asked, what it answers, and the interface between the two."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from .. import storage
-from ..chains import SLOTS, Argument, Chain, Event
+from ..chains import PLE, Chain, Event, Key
 from ..errors import ScriptsError, did_you_mean
 from ..scripts import bundled_scripts, load_script
+from ..steps.usual import Steps
 
 KIND = "event predictor"
 SHIPPED = storage.DATA / "predictors"
+NOTHING_TO_LEARN = (
+    "No story has an event with a participant, so there is nothing to learn. "
+    "Check that the script fits the stories, with `spacy-scripts check`."
+)
+
+
+class WrongScriptError(ScriptsError):
+    """A model was asked about a script that it was not trained for."""
 
 
 class Pair(NamedTuple):
@@ -22,62 +33,28 @@ class Pair(NamedTuple):
     verb: str
     slot: str
 
-    def __str__(self) -> str:
-        return f"<{self.verb}, {self.slot}>"
 
+@dataclass(frozen=True)
+class Candidate:
+    """An event that may fill a gap. It can stand beside the gap of another question."""
 
-class PLE(NamedTuple):
-    """A participant-labelled event, apart from any text."""
-
-    verb: str
-    subj: str | None = None
-    dobj: str | None = None
-    iobj: str | None = None
-    particle: str | None = None
-
-    @classmethod
-    def of(cls, event: Event) -> "PLE":
-        subj, dobj, iobj = event.labels
-        return cls(event.verb, subj, dobj, iobj, event.particle)
-
-    @property
-    def labels(self) -> tuple[str | None, str | None, str | None]:
-        """The participants, in the order of `SLOTS`."""
-        return self.subj, self.dobj, self.iobj
-
-    @property
-    def event(self) -> Event:
-        """The same as an event of a chain, to stand beside a gap."""
-        subj, dobj, iobj = (Argument(label) if label else None for label in self.labels)
-        return Event(self.verb, subj, dobj, iobj, self.particle)
-
-    def __str__(self) -> str:
-        return str(self.event)
-
-
-class PairCandidate(NamedTuple):
-    """What the participant asked about may do, or have done to it."""
-
-    verb: str
-    slot: str
+    event: Event
     probability: float
+    slot: str | None = None
+    """In an answer about one participant, the slot that it fills. The other slots are unknown."""
+    script: str | None = None
+
+    verb = property(lambda self: self.event.verb)
+    particle = property(lambda self: self.event.particle)
+    subj = property(lambda self: self.event.labels[0])
+    dobj = property(lambda self: self.event.labels[1])
+    iobj = property(lambda self: self.event.labels[2])
 
     def __str__(self) -> str:
-        return str(Pair(self.verb, self.slot))
+        return f"<{self.verb}, {self.slot}>" if self.slot else str(self.event)
 
-
-class PLECandidate(NamedTuple):
-    """What may happen."""
-
-    verb: str
-    subj: str | None
-    dobj: str | None
-    iobj: str | None
-    particle: str | None
-    probability: float
-
-    def __str__(self) -> str:
-        return str(PLE(*self[:-1]))
+    def __repr__(self) -> str:
+        return f"Candidate({self}, probability={self.probability:.3g})"
 
 
 class Gap(NamedTuple):
@@ -93,12 +70,6 @@ class Gap(NamedTuple):
     """The label asked about: None if nobody is asked about, or the entity has no label."""
     entity: int = -1
     """The cluster asked about, or -1 if only the label is known."""
-    script: str | None = None
-
-    @property
-    def ples(self) -> tuple[tuple[Event, ...], tuple[Event, ...]]:
-        """`before` and `after`, as `Chain.ples` would leave them."""
-        return Chain("", None, self.before).ples, Chain("", None, self.after).ples
 
 
 class Predictor(ABC):
@@ -111,8 +82,12 @@ class Predictor(ABC):
     method: ClassVar[str]
     pairs: Sequence[Pair]
     """The columns of `pair_scores`."""
-    ples: Sequence[PLE]
-    """The columns of `ple_scores`: empty for a model that knows nothing of participants."""
+    ples: Sequence[Key]
+    """The columns of `ple_scores`."""
+    scripts: frozenset[str] = frozenset()
+    """The scripts of its training stories. A model saved by release 0.1.0 names none."""
+    usual_steps: Mapping[str, Steps] = {}
+    """The usual steps of each of its scripts, if they were learned with it."""
 
     @classmethod
     @abstractmethod
@@ -156,34 +131,84 @@ class Predictor(ABC):
     def to_bytes(self) -> bytes:
         """What `methods.from_bytes` reads."""
         meta, arrays = self.state()
-        return storage.pack(KIND, {"method": self.method, "state": meta}, arrays)
+        steps = {script: steps.state() for script, steps in self.usual_steps.items()}
+        about = {"method": self.method, "scripts": sorted(self.scripts), "steps": steps}
+        return storage.pack(KIND, about | {"state": meta}, arrays)
 
     def save(self, path: str | Path) -> None:
         """Write what `methods.load` reads, whole or not at all."""
-        with storage.atomic(path) as draft:
-            draft.write_bytes(self.to_bytes())
+        storage.write(path, self.to_bytes())
 
-    @property
+    @cached_property
     def participants(self) -> set[str]:
         """The labels that the model can be asked about."""
-        return {label for ple in self.ples for label in ple.labels if label}
+        return {label for key in self.ples for label in key[1:4] if label}
+
+    def check_script(
+        self, script: str, participants: Collection[str] = (), events: Iterable[Event] = ()
+    ) -> None:
+        """Refuse a script that the model was not trained for.
+
+        `participants` are all the script's, where they are at hand. Without them, a model that
+        names no script is judged by `events`: it must know most of the participants in them.
+        """
+        fault = None
+        if self.scripts and script not in self.scripts:
+            fault = f"it knows {', '.join(map(repr, sorted(self.scripts)))}, and not '{script}'"
+        elif participants and len(self.scripts) <= 1:
+            if foreign := self.participants.difference(participants):
+                fault = f"'{script}' has no participant '{min(foreign)}'"
+        elif not self.scripts:
+            labels = {label for event in events for label in event.labels if label}
+            unknown = labels - self.participants
+            # One unknown label may only be a participant that training never met.
+            if len(unknown) > max(1, len(labels) / 2):
+                fault = f"it does not know these of '{script}': {', '.join(sorted(unknown))}"
+        if fault:
+            raise WrongScriptError(
+                f"The model was trained with another script: {fault}. Use it with the script "
+                "that it was trained with, or make one for this script with `spacy-scripts train`."
+            )
+
+    def for_steps(self) -> "Predictor":
+        """The same model, taking every gap to hide a step of the script."""
+        raise ScriptsError(
+            f"The method '{self.method}' does not know which events are steps, so it cannot rank "
+            "with steps_only. Use the method 'neural'."
+        )
 
     def rank(
         self,
-        before: Iterable[Event],
-        after: Iterable[Event] = (),
+        before: Iterable[Any],
+        after: Iterable[Any] = (),
         *,
         participant: str | None = None,
         k: int = 10,
         script: str | None = None,
-    ) -> list[PairCandidate] | list[PLECandidate]:
-        """The `k` likeliest fillers of a gap: pair events for a participant, or else whole PLEs."""
+        steps_only: bool = False,
+    ) -> list[Candidate]:
+        """The `k` likeliest fillers of a gap: pair events for a participant, or else whole PLEs.
+
+        Each side holds events: plain ones, those of a Doc, or candidates.
+        """
         if k < 1:
             raise ScriptsError(f"k is the number of candidates to return: give 1 or more, not {k}.")
-        gap = Gap(tuple(before), tuple(after), participant, script=script)
+        if script is None and len(self.scripts) == 1:
+            (script,) = self.scripts
+        if self.scripts and script:
+            self.check_script(script)
+        model = self.for_steps() if steps_only else self
+        gap = Gap(plain_events(before), plain_events(after), participant)
         if participant is None:
-            scores = self.ple_scores([gap])[0]
-            return [PLECandidate(*self.ples[i], p) for i, p in _best(scores, k)]
+            best = _best(self.ples, model.ple_scores([gap])[0], k)
+            return [Candidate(PLE(*key), probability, None, script) for key, probability in best]
+        self._check_participant(participant, script)
+        return [
+            Candidate(PLE(verb, **{slot: participant}), probability, slot, script)
+            for (verb, slot), probability in _best(self.pairs, model.pair_scores([gap])[0], k)
+        ]
+
+    def _check_participant(self, participant: str, script: str | None) -> None:
         known = self.participants
         if participant not in known and script and script in bundled_scripts():
             # Some never fill a slot in the training stories, and get the answer for anyone.
@@ -193,19 +218,20 @@ class Predictor(ABC):
                 f"The predictor knows no participant '{participant}'. "
                 f"{did_you_mean(participant, known)} It knows: {', '.join(sorted(known))}."
             )
-        scores = self.pair_scores([gap])[0]
-        return [PairCandidate(*self.pairs[i], p) for i, p in _best(scores, k)]
 
 
-def pairs_of(event: Event) -> list[tuple[Pair, Argument]]:
-    """The pair event of each filled slot, with its filler."""
-    return [
-        (Pair(event.verb, slot), argument)
-        for slot, argument in zip(SLOTS, event.arguments, strict=True)
-        if argument
-    ]
+def plain_events(events: Iterable[Any]) -> tuple[Event, ...]:
+    """The values of plain events, a Doc's events and candidates."""
+    events = list(events)
+    for item in events:
+        if not hasattr(item, "event"):
+            raise ScriptsError(
+                f"Each side of a gap is a list of events, and this one holds a "
+                f"{type(item).__name__}. Give a Doc's PLEs, candidates, or PLE(verb, subj, dobj)."
+            )
+    return tuple(item.event for item in events)
 
 
-def _best(scores: np.ndarray, k: int) -> list[tuple[int, float]]:
+def _best(answers: Sequence[Any], scores: np.ndarray, k: int) -> list[tuple[Any, float]]:
     order = np.argsort(-scores, kind="stable")[:k]
-    return [(int(i), float(np.exp(scores[i]))) for i in order if scores[i] > -np.inf]
+    return [(answers[i], float(np.exp(scores[i]))) for i in order if scores[i] > -np.inf]

@@ -8,18 +8,20 @@ from typing import Any, ClassVar
 import numpy as np
 
 from .. import storage
-from ..chains import SLOTS, Chain
+from ..chains import SLOTS, Chain, Key
 from ..errors import ScriptsError, did_you_mean
-from .base import PLE, Gap, Pair, Predictor
+from .base import Gap, Pair, Predictor
 from .counts import Counts, Index
 from .scoring import log, normalised
 from .sequences import entity_chains, ple_chain
 from .tally import Table, Tally
 
 SURPRISAL_CONTEXT = 50
-"""How many earlier PLEs surprisal looks at."""
+"""How many earlier PLEs surprisal looks at, which keeps its time linear in a story's length."""
 UNIGRAM_SHARE = 0.1
+"""The unigram's weight in surprisal, set by judgement."""
 BATCH_SCORES = 2_000_000
+"""The most scores computed at once, which bounds memory."""
 
 
 class Vocabulary:
@@ -28,16 +30,16 @@ class Vocabulary:
     def __init__(self, tables: Mapping[str, Counts]) -> None:
         ples: Sequence[Any] = tables["ples"].index.events
         pairs: Sequence[Any] = tables["pairs"].index.events
-        self.ples = [PLE(*ple) for ple in ples]
+        self.ples: Sequence[Key] = ples
         self.pairs = [Pair(*pair) for pair in pairs]
         pair_ids = tables["pairs"].index.ids
         roles = defaultdict(list)
-        for number, ple in enumerate(self.ples):
-            for slot, label in zip(SLOTS, ple.labels, strict=True):
+        for number, (verb, *labels, _) in enumerate(self.ples):
+            for slot, label in zip(SLOTS, labels, strict=True):
                 if label:
-                    roles[label].append((pair_ids[ple.verb, slot], number))
+                    roles[label].append((pair_ids[verb, slot], number))
         self.roles = {label: np.array(sorted(found)).T for label, found in roles.items()}
-        """Section 4.1: for each participant, pair events in order, over PLEs that map to them."""
+        """For each participant, a sorted row of its pair events and a row of their PLEs."""
 
 
 class CountModel(Predictor):
@@ -83,17 +85,17 @@ class CountModel(Predictor):
         tables = {
             name: Counts.merge([part.tables[name] for part in parts]) for name in parts[0].tables
         }
-        return type(parts[0])(tables, parts[0].options)
+        merged = type(parts[0])(tables, parts[0].options)
+        merged.scripts = frozenset(script for part in parts for script in part.scripts)
+        return merged
 
-    def without(self, chain: Chain) -> "CountModel":
-        """A model that scores as if it had been trained without one of its stories."""
-        held_out = self._count([chain], self.options)
+    def without(self, *chains: Chain) -> "CountModel":
+        """A model that scores as if it had been trained without some of its stories."""
+        held_out = self._count(chains, self.options)
         tables = {name: counts.minus(held_out[name]) for name, counts in self.tables.items()}
-        return type(self)(tables, self.options, self.vocabulary)
-
-    @property
-    def participants(self) -> set[str]:
-        return set(self.vocabulary.roles)
+        rest = type(self)(tables, self.options, self.vocabulary)
+        rest.scripts = self.scripts
+        return rest
 
     def roles_asked(
         self, gaps: Sequence[Gap]
@@ -150,7 +152,7 @@ class CountModel(Predictor):
     def _surprisal(self, chain: Chain) -> np.ndarray:
         """A share goes to an add-one unigram with one unknown event, so that all is finite."""
         events, counts = chain.ples, self.tables["ples"]
-        ids = np.array([counts.index.ids.get(PLE.of(event), -1) for event in events], int)
+        ids = np.array([counts.index.ids.get(event.key, -1) for event in events], int)
         scores = np.full(len(events), -np.inf)
         known = np.flatnonzero(ids >= 0)
         step = max(1, BATCH_SCORES // max(1, len(self.ples)))

@@ -1,6 +1,7 @@
 """Training and loading any predictor by the name of its method."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 from .. import storage
 from ..chains import Chain
 from ..errors import ScriptsError, did_you_mean
+from ..steps.usual import StepCounter, Steps
 from .base import KIND, Predictor
 
 DEFAULT = "neural"
@@ -36,17 +38,41 @@ def predictor_class(method: str) -> type[Predictor]:
 
 def train(chains: Iterable[Chain], method: str = DEFAULT, **options: Any) -> Predictor:
     """A model of the stories. `options` are the method's own."""
-    return predictor_class(method).train(chains, **options)
+    scripts = set()
+
+    def noting_scripts() -> Iterator[Chain]:
+        for chain in chains:
+            scripts.add(chain.script)
+            yield chain
+
+    model = predictor_class(method).train(noting_scripts(), **options)
+    model.scripts = frozenset(script for script in scripts if script)
+    return model
+
+
+def train_with_steps(chains: Iterable[Chain], method: str = DEFAULT, **options: Any) -> Predictor:
+    """The same model, with the usual steps of each script, learned in the same pass."""
+    counters: dict[str, StepCounter] = defaultdict(StepCounter)
+
+    def counting_steps() -> Iterator[Chain]:
+        for chain in chains:
+            if chain.script and chain.ples:
+                counters[chain.script].add(chain)
+            yield chain
+
+    model = train(counting_steps(), method, **options)
+    model.usual_steps = {script: counter.steps() for script, counter in counters.items()}
+    return model
 
 
 def load(path: str | Path) -> Predictor:
     """The model that `Predictor.save` wrote."""
-    return _restore(*storage.load(path, KIND))
+    return storage.restore(path, KIND, _restore)
 
 
 def from_bytes(data: bytes) -> Predictor:
     """The model that `Predictor.to_bytes` gave."""
-    return _restore(*storage.unpack(KIND, data))
+    return storage.restore(data, KIND, _restore)
 
 
 @cache
@@ -55,11 +81,16 @@ def shipped(script: str, method: str = DEFAULT) -> Predictor:
     model = predictor_class(method).shipped(script)
     if model is None:
         raise ScriptsError(
-            f"No '{method}' predictor comes with the script '{script}'. Train one on raw stories "
-            "with `spacy-scripts train`, and give its path as `model` in event_predictor's config."
+            f"No predictor comes with the script '{script}'. Train one on raw stories "
+            "with `spacy-scripts train`, and give its path as --model, or as `model` in "
+            "event_predictor's config. `spacy train` also makes one."
         )
+    model.scripts = frozenset([script])
     return model
 
 
 def _restore(meta: Mapping[str, Any], arrays: storage.Arrays) -> Predictor:
-    return predictor_class(meta["method"]).from_state(meta["state"], arrays)
+    model = predictor_class(meta["method"]).from_state(meta["state"], arrays)
+    model.scripts = frozenset(meta.get("scripts", ()))
+    model.usual_steps = {name: Steps.from_state(s) for name, s in meta.get("steps", {}).items()}
+    return model

@@ -25,6 +25,7 @@ from .tally import Table, window
 EMPTY, OTHER, X, Y, Z = range(5)
 PATTERN = (5, 5, 5)
 PATTERNS = 125
+_SLOT_VALUES = list(product(range(5), repeat=3))
 LINK = (3, 4, 5, 6, 7, 8)
 """The values of a link's slots: empty, Other, or 2 + the first slot that has the same entity."""
 
@@ -163,12 +164,15 @@ def substitutions(link: int) -> list[tuple[int, int]]:
 
 @lru_cache(maxsize=64)
 def _partners(links: tuple[int, ...], forward: bool, having: int | None = None) -> csr_array:
-    """For each link and pattern of one of its events, the other's patterns that have a value."""
+    """A row for each link and pattern of one event, which marks the other event's patterns.
+
+    With `having`, only the patterns that hold that value are marked.
+    """
     rows, columns = [], []
     for number, link in enumerate(links):
         for patterns in substitutions(link):
             own, other = patterns if forward else patterns[::-1]
-            if having in (None, other // 25, other // 5 % 5, other % 5):
+            if having is None or having in _SLOT_VALUES[other]:
                 rows.append(number * PATTERNS + own)
                 columns.append(other)
     shape = len(links) * PATTERNS, PATTERNS

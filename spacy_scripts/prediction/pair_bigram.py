@@ -16,6 +16,8 @@ from .scoring import Contexts, bigram_sum, normalised, with_unigram
 from .sequences import entity_chains, is_asked, mentions
 from .tally import Table, window
 
+SCORINGS = ("bigram", "ordered_pmi", "unordered_pmi")
+
 
 class PairBigram(EntityModel):
     """Bigrams of the pair events of one entity, with the settings of Rudinger et al. (2015).
@@ -81,9 +83,6 @@ class PairBigram(EntityModel):
     def _context(self, events: Sequence[Event], gap: Gap) -> list[int]:
         pairs = {place: pair for place, pair, filler in mentions(events) if is_asked(filler, gap)}
         return self._kept.known(pairs.values())
-
-
-SCORINGS = ("bigram", "ordered_pmi", "unordered_pmi")
 
 
 def discounted_bigram(

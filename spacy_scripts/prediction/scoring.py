@@ -9,7 +9,9 @@ from scipy.sparse import csr_array
 from .counts import Counts, run_starts
 
 FLOOR = 1e-4
-"""The least probability of a bigram. With 0, one unseen bigram would rule an event out."""
+"""The least probability of a bigram, chosen on InScript's development stories."""
+TIE_BREAK = 5e-7
+"""The most that frequency adds to a score: half of the last decimal that scores are rounded to."""
 
 Contexts = Sequence[Sequence[int]]
 """For each gap, the numbers of the events on one of its sides."""
@@ -57,13 +59,13 @@ def log_conditional(count: np.ndarray, total: np.ndarray) -> np.ndarray:
 def with_unigram(
     scores: np.ndarray, before: Contexts, after: Contexts, frequency: np.ndarray
 ) -> np.ndarray:
-    """Scores for each event of context, with ties going to the more frequent event.
+    """Scores divided by the number of context events, with ties going to the more frequent event.
 
     A sum over many events would make the best candidate all but certain. A gap with no known
     event around it gets the unigram's scores, and a candidate never seen gets -inf.
     """
     sizes = np.array([len(left) + len(right) for left, right in zip(before, after, strict=True)])
-    tie_break = np.where(frequency > 0, 5e-7 * frequency / frequency.max(initial=1), -np.inf)
+    tie_break = np.where(frequency > 0, TIE_BREAK * frequency / frequency.max(initial=1), -np.inf)
     scores = (scores.round(6) + tie_break) / np.maximum(sizes, 1)[:, None]
     scores[sizes == 0] = log(frequency)
     return scores

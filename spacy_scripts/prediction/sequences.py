@@ -1,13 +1,13 @@
 """A story as the count models read it.
 
 These loops run once for each event of a corpus, so they make plain tuples, which are several times
-quicker than a `PLE` or a `Pair` and equal to them.
+quicker than a `Pair` and equal to it.
 """
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
-from ..chains import SLOTS, Argument, Chain, Event
+from ..chains import SLOTS, Argument, Chain, Event, distinct_ples
 from .base import Gap
 
 
@@ -17,14 +17,8 @@ def ple_chain(chain: Chain) -> list[list[Hashable]]:
 
 
 def ple_sequence(events: Sequence[Event]) -> list[Hashable]:
-    """The PLE of each of `Chain.ples`."""
-    found: dict[Hashable, Hashable] = {}
-    for position, event in enumerate(events):
-        verb, subj, dobj, iobj, particle = event[:5]
-        ple = verb, subj and subj.label, dobj and dobj.label, iobj and iobj.label, particle
-        if ple[1] or ple[2] or ple[3]:
-            found[event.token if event.token >= 0 else ~position, ple] = ple
-    return list(found.values())
+    """The key of each of `Chain.ples`."""
+    return [key for _, key in distinct_ples(events)]
 
 
 def entity_chains(chain: Chain) -> list[list[Hashable]]:
@@ -39,7 +33,7 @@ def entity_chains(chain: Chain) -> list[list[Hashable]]:
 def mentions(events: Sequence[Event]) -> list[tuple[Hashable, Hashable, Argument]]:
     """Each filled slot's place in the text, which conjoined events share, its pair and filler."""
     return [
-        ((event.token if event.token >= 0 else ~position, slot), (event.verb, slot), argument)
+        ((event.token if event.token >= 0 else -1 - position, slot), (event.verb, slot), argument)
         for position, event in enumerate(events)
         for field, slot in _FIELDS
         if isinstance(argument := event[field], Argument)

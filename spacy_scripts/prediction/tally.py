@@ -14,8 +14,9 @@ from .counts import Counts, Index, Sum, bigram_keys, ranges
 MAX_DISTINCT = 10_000
 """The most distinct events in one sequence that skip-all counts: its bigrams are their square."""
 LONG = 300
-BATCH_EVENTS = 200_000
-BATCH_BIGRAMS = 2_000_000
+"""The length from which `skip_all` counts a sequence. It changes only the speed."""
+BATCH_EVENTS, BATCH_BIGRAMS = 200_000, 2_000_000
+"""How many are held before they are counted, which bounds memory."""
 
 Bigrams = Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]
 """Batches of the earlier event's position, the later one's, and a count."""

@@ -1,11 +1,11 @@
 """A story as one short string, so that a report never holds a corpus of Docs."""
 
-import json
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
-from ..chains import Argument, Chain, Event
+from ..chains import Chain, decode, encode
 from ..errors import ScriptsError
 from ..events.views import chain_of
 from ..participants.views import Cluster, clusters_of
@@ -30,9 +30,20 @@ class Digest(NamedTuple):
                 f"The report reads digests, not a {type(text).__name__}. "
                 "Call render_report(map(digest, docs))."
             )
-        (id, script, events), words, sketch = json.loads(text)
-        chain = Chain(id, script, tuple(_event(*event) for event in events))
-        return cls(chain, words, Sketch.from_json(sketch))
+        return decode(cls, text)
+
+
+class DigestChains(Sequence[Chain]):
+    """The chains of digests, each read only when it is asked for."""
+
+    def __init__(self, digests: Sequence[str]) -> None:
+        self._digests = digests
+
+    def __len__(self) -> int:
+        return len(self._digests)
+
+    def __getitem__(self, position: Any) -> Any:
+        return Digest.read(self._digests[position]).chain
 
 
 def digest(doc: Doc) -> str:
@@ -44,7 +55,7 @@ def digest(doc: Doc) -> str:
         if cluster.participant
         for word in _words(cluster)
     ]
-    return json.dumps(Digest(chain, words, Sketch.of(doc)), separators=(",", ":"))
+    return encode(Digest(chain, words, Sketch.of(doc)))
 
 
 def _words(cluster: Cluster) -> list[str]:
@@ -52,10 +63,3 @@ def _words(cluster: Cluster) -> list[str]:
     heads = cluster.heads
     nouns = [head.lemma_ for head in heads if head.pos_ not in ("PRON", "DET", "SCONJ", "ADV")]
     return nouns or [NARRATOR[head.lower_] for head in heads if head.lower_ in NARRATOR]
-
-
-def _event(*values: Any) -> Event:
-    event = Event._make(values)
-    subj, dobj, iobj = (argument and Argument(*argument) for argument in event.arguments)
-    preps = tuple((prep, Argument(*argument)) for prep, argument in event.preps)
-    return event._replace(subj=subj, dobj=dobj, iobj=iobj, preps=preps)

@@ -6,11 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..prediction.steps import Step, Steps
-from .digests import Digest
-from .scoring import FOLDS, Progress, held_out_scores
+from ..evaluation.cross_validation import CrossValidation, TooFewStoriesError
+from ..steps.usual import Step, StepCounter, Steps
+from .digests import Digest, DigestChains
+from .scoring import Progress, held_out_scores
 from .unusual import COMMON, USUAL, Departure, most_unusual_first
 
+FOLDS = 5
+SAMPLE = 1000
+"""The most stories that the models train on and the cloze task asks about."""
 MOST_STEPS = 12
 MOST_UNUSUAL = 10
 
@@ -37,15 +41,16 @@ class Findings:
     """The stories of one script: add each, then ask for the summary."""
 
     def __init__(self) -> None:
-        self._digests: list[str] = []
+        self._stories = 0
+        self._steps = StepCounter()
         self._distinct: dict[int, tuple[str, str]] = {}
         self._participants: dict[str, Participant] = defaultdict(Participant)
         self._events = 0
 
     def add(self, name: str, digest: str, story: Digest) -> None:
         """Count a story that has PLEs, given as it was written and as it was read."""
-        self._digests.append(digest)
-        # A copy in another fold would let a model see the story that it scores.
+        self._stories += 1
+        self._steps.add(story.chain)
         self._distinct.setdefault(hash(story.chain.events), (name, digest))
         self._events += len(story.chain.ples)
         for label, word in story.words:
@@ -55,8 +60,7 @@ class Findings:
 
     def summary(self, method: str, progress: Progress | None) -> dict[str, Any]:
         """All that the template shows. With too few stories, nothing is scored."""
-        steps = Steps.learn(Digest.read(text).chain for text in self._digests)
-        stories = len(self._digests)
+        steps, stories = self._steps.steps(), self._stories
         common = steps.order(max(COMMON, 2 / stories), MOST_STEPS) or steps.order(0, MOST_STEPS)
         participants = sorted(self._participants.items(), key=lambda pair: -pair[1].stories)
         summary = {
@@ -66,13 +70,18 @@ class Findings:
             "transitions": steps.transitions(common),
             "participants": dict(participants),
         }
-        if len(self._distinct) >= FOLDS:
-            summary |= self._scored(steps, method, progress)
-        return summary
+        return summary | self._scored(steps, method, progress)
 
     def _scored(self, steps: Steps, method: str, progress: Progress | None) -> dict[str, Any]:
         names, digests = zip(*self._distinct.values(), strict=True)
-        bits, cloze = held_out_scores(digests, method, progress)
+        chains = DigestChains(digests)
+        try:
+            validation = CrossValidation(chains, FOLDS, SAMPLE)
+        except TooFewStoriesError:
+            return {}
+        if validation.n_folds < FOLDS:
+            return {}
+        bits, cloze = held_out_scores(chains, validation, method, progress)
         departures = [
             self._departure(Digest.read(digest), values, steps, COMMON)
             for digest, values in zip(digests, bits, strict=True)
@@ -91,7 +100,7 @@ class Findings:
         absent = {
             label: share
             for label, participant in self._participants.items()
-            if label not in labels and (share := participant.stories / len(self._digests)) >= least
+            if label not in labels and (share := participant.stories / self._stories) >= least
         }
         missing = steps.missing(story.chain, least)
         return Departure(bits, missing, absent, len(story.sketch.text))

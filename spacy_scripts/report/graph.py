@@ -1,20 +1,20 @@
-"""The graph of a script: its steps down a line, with an arrow for each common way on."""
+"""The graph of a script: its steps down a line, with an arrow for each common transition."""
 
 from collections.abc import Mapping, Sequence
 from math import sqrt
 from typing import NamedTuple
 
-from ..prediction.steps import Step
+from ..steps.usual import Step
 
 ROW, LANE, MARGIN = 68, 24, 14
 """In pixels: the height of a step, the width of a lane for arrows, and the room beside them."""
 MOST_LANES = 5
 COMMON = 0.2
 """The share of a step's stories that must take an arrow, unless it leads to the next step, or
-is the commonest way forward."""
+is the commonest one forward."""
 
 
-class Way(NamedTuple):
+class Edge(NamedTuple):
     """From one step to another, by their places in the order."""
 
     source: int
@@ -39,7 +39,7 @@ class Node(NamedTuple):
 
 
 class Arrow(NamedTuple):
-    """A way as it is drawn, with its label at (x, y). The steps stand at x = 0."""
+    """An edge as it is drawn, with its label at (x, y). The steps stand at x = 0."""
 
     source: Step
     target: Step
@@ -64,39 +64,39 @@ def graph_of(steps: Sequence[Step], transitions: Mapping[tuple[str, str], int]) 
         Node(step, n * ROW + ROW // 2, round(4 + 9 * sqrt(step.share)))
         for n, step in enumerate(steps)
     ]
-    ways = sorted(_common_ways(steps, transitions), key=lambda way: -way.stories)
+    edges = sorted(_common_edges(steps, transitions), key=lambda edge: -edge.stories)
     while True:
-        lanes = _lanes(ways)
+        lanes = _lanes(edges)
         left, right = min([0, *lanes.values()]), max([0, *lanes.values()])
         if right - left <= MOST_LANES:
             break
-        ways.remove(next(way for way in reversed(ways) if way.side))
-    arrows = [_arrow(way, lanes[way], nodes, ways[0].stories) for way in reversed(ways)]
+        edges.remove(next(edge for edge in reversed(edges) if edge.side))
+    arrows = [_arrow(edge, lanes[edge], nodes, edges[0].stories) for edge in reversed(edges)]
     start, end = _x(left) - MARGIN, _x(right) + MARGIN
     return Graph(nodes, arrows, start, end - start)
 
 
-def _common_ways(steps: Sequence[Step], transitions: Mapping[tuple[str, str], int]) -> set[Way]:
-    kept: set[Way] = set()
+def _common_edges(steps: Sequence[Step], transitions: Mapping[tuple[str, str], int]) -> set[Edge]:
+    kept: set[Edge] = set()
     for source, step in enumerate(steps):
         counts = (transitions.get((step.name, other.name), 0) for other in steps)
-        ways = [Way(source, target, count) for target, count in enumerate(counts) if count]
+        edges = [Edge(source, target, count) for target, count in enumerate(counts) if count]
         least = max(2, COMMON * step.stories)
-        kept.update(way for way in ways if way.stories >= least or not way.side)
-        if forward := [way for way in ways if way.side >= 0]:
-            kept.add(max(forward, key=lambda way: way.stories))
+        kept.update(edge for edge in edges if edge.stories >= least or not edge.side)
+        if forward := [edge for edge in edges if edge.side >= 0]:
+            kept.add(max(forward, key=lambda edge: edge.stories))
     return kept
 
 
-def _lanes(ways: Sequence[Way]) -> dict[Way, int]:
-    """Each way takes the nearest free lane on its side, the short ones first."""
+def _lanes(edges: Sequence[Edge]) -> dict[Edge, int]:
+    """Each edge takes the nearest free lane on its side, the short ones first."""
     lanes, taken = {}, set[tuple[int, int]]()
-    for way in sorted(ways, key=lambda way: (len(way.rows), way)):
-        lane = way.side
-        while any((lane, row) in taken for row in way.rows):
-            lane += way.side
-        lanes[way] = lane
-        taken.update((lane, row) for row in way.rows)
+    for edge in sorted(edges, key=lambda edge: (len(edge.rows), edge)):
+        lane = edge.side
+        while any((lane, row) in taken for row in edge.rows):
+            lane += edge.side
+        lanes[edge] = lane
+        taken.update((lane, row) for row in edge.rows)
     return lanes
 
 
@@ -105,8 +105,8 @@ def _x(lane: int) -> int:
     return lane * LANE + 14 * ((lane > 0) - (lane < 0))
 
 
-def _arrow(way: Way, lane: int, nodes: Sequence[Node], most: int) -> Arrow:
-    source, target, side, x = nodes[way.source], nodes[way.target], way.side, _x(lane)
+def _arrow(edge: Edge, lane: int, nodes: Sequence[Node], most: int) -> Arrow:
+    source, target, side, x = nodes[edge.source], nodes[edge.target], edge.side, _x(lane)
     head, turn = 9, 12 * side
     if side:
         start, end = source.y + 5 * side, target.y - 5 * side
@@ -116,5 +116,5 @@ def _arrow(way: Way, lane: int, nodes: Sequence[Node], most: int) -> Arrow:
         )
     else:
         path = f"M0 {source.y + source.radius + 1}V{target.y - target.radius - head}"
-    width, y = round(1 + 3 * way.stories / most, 1), source.y + (ROW // 2 - 3) * (side or 1)
-    return Arrow(source.step, target.step, way.stories, path, width, x, y)
+    width, y = round(1 + 3 * edge.stories / most, 1), source.y + (ROW // 2 - 3) * (side or 1)
+    return Arrow(source.step, target.step, edge.stories, path, width, x, y)

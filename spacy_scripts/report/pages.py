@@ -101,7 +101,7 @@ def _story(doc: Doc, sketch: Sketch, styles: Mapping[str, str]) -> dict[str, Any
 def _excerpt(unusual: Unusual, styles: Mapping[str, str]) -> tuple[list[Row], int]:
     """A story's surprising sentences and its first ones, and how many more follow them."""
     rows = rows_of(unusual.story.sketch, unusual.story.chain, unusual.bits, styles)
-    dull = [not any(told.surprising for told in row.ples) for row in rows]
+    dull = [not any(surprising for _, _, surprising in row.ples) for row in rows]
     kept = sorted(sorted(range(len(rows)), key=dull.__getitem__)[:MOST_ROWS])
     shown = [
         replace(rows[n].shortened(), skipped=n - last - 1) for last, n in pairwise([-1, *kept])

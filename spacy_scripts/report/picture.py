@@ -3,29 +3,22 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from heapq import nlargest
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 from markupsafe import Markup, escape
 from spacy.displacy.render import EntityRenderer
 
 from ..chains import Chain, Event
-from ..prediction.questions import most_surprising
 from .sketch import FrameNote, Sketch
 
 SURPRISING_BITS = 10
 """An event is marked only if the model gave it under one chance in about a thousand."""
+MOST_SURPRISING = 3
 HUES = (255, 145, 85, 320, 195, 5, 290, 115, 55, 225, 345, 170)
 
 _DISPLACY = EntityRenderer({"template": "<{tag} {attributes}>{text}{label}</{tag}>"})
-
-
-class Told(NamedTuple):
-    """A PLE in a story."""
-
-    event: Event
-    bits: float | None
-    surprising: bool
 
 
 @dataclass
@@ -34,7 +27,8 @@ class Row:
 
     text: str
     marks: list[dict[str, Any]] = field(default_factory=list)
-    ples: list[Told] = field(default_factory=list)
+    ples: list[tuple[Event, float | None, bool]] = field(default_factory=list)
+    """Each PLE, its surprisal, and whether it is marked as surprising."""
     frames: list[FrameNote] = field(default_factory=list)
     skipped: int = 0
     """How many sentences before this one are not shown."""
@@ -50,7 +44,7 @@ class Row:
         return Row(
             self.text[:characters] + "…" * (len(self.text.rstrip()) > characters),
             [mark for mark in self.marks if mark["end"] <= characters],
-            [told for n, told in enumerate(self.ples) if n < items or told.surprising],
+            self.ples[:items] + [(ple, bits, odd) for ple, bits, odd in self.ples[items:] if odd],
             self.frames[:items],
         )
 
@@ -83,10 +77,10 @@ def rows_of(
         attributes = f'style="{styles[label]}" title="{escape(label)}"'
         named = first and label not in sketch.text[start:end].lower()
         mark(start, end, "mark", attributes, f"<small>{escape(label)}</small>" if named else "")
-    surprises = most_surprising(chain, [value or 0 for value in bits])
-    surprising = {found.position for found in surprises if found.bits >= SURPRISING_BITS}
+    high = {n: value for n, value in enumerate(bits) if value and value >= SURPRISING_BITS}
+    surprising = nlargest(MOST_SURPRISING, high, key=high.__getitem__)
     for position, (verb, event) in enumerate(zip(sketch.verbs, chain.ples, strict=True)):
-        rows[row_at(verb.start)].ples.append(Told(event, bits[position], position in surprising))
+        rows[row_at(verb.start)].ples.append((event, bits[position], position in surprising))
     odd, taken = {sketch.verbs[p] for p in surprising}, {m.start for m in sketch.mentions}
     for verb in set(sketch.verbs):
         if verb.start not in taken:

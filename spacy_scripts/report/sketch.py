@@ -84,17 +84,6 @@ class Sketch(NamedTuple):
             ],
         )
 
-    @classmethod
-    def from_json(cls, values: list) -> "Sketch":
-        text, sentences, mentions, verbs, frames = values
-        return cls(
-            text,
-            sentences,
-            [Mention(*mention) for mention in mentions],
-            [Verb(*verb) for verb in verbs],
-            [FrameNote(*frame) for frame in frames],
-        )
-
 
 def _mentions(doc: Doc, verbs: Iterable[Token]) -> Iterator[Mention]:
     """Mentions nest, as in "my wife": each is cut to the run of its own words around its head."""

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..prediction.steps import Step
+from ..steps.usual import Step
 
+# These were set by judgement, with the odd stories in `assets/` in view.
 COMMON = 0.1
 """The share of the stories that must have a step or a participant for its absence to count."""
 USUAL = 0.4
@@ -36,14 +37,14 @@ def most_unusual_first(departures: Sequence[Departure]) -> list[int]:
     bits, steps, participants, lengths = zip(*departures, strict=True)
     prior = PRIOR_EVENTS * np.concatenate(bits).mean()
     room = np.minimum(1, lengths / np.median(lengths))
-    signs = np.array(
+    measures = np.array(
         [
             [(values.sum() + prior) / (len(values) + PRIOR_EVENTS) for values in bits],
             room * [_absence_bits(step.share for step in missing) for missing in steps],
             room * [_absence_bits(missing.values()) for missing in participants],
         ]
     )
-    scores = (signs / np.maximum(signs.std(axis=1, keepdims=True), 1e-6)).sum(axis=0)
+    scores = (measures / np.maximum(measures.std(axis=1, keepdims=True), 1e-6)).sum(axis=0)
     return np.argsort(-scores, kind="stable").tolist()
 
 

@@ -8,10 +8,12 @@ from spacy.tokens import DocBin, Span
 from spacy_scripts import api
 from spacy_scripts.cli.commands import app
 from spacy_scripts.corpus import docbin
+from spacy_scripts.errors import ScriptsError
 from spacy_scripts.events import chain_of
 from spacy_scripts.jobs.encoding import decode_chain, encode_chain
 from spacy_scripts.prediction import methods
 from spacy_scripts.scripts import load_script
+from spacy_scripts.steps.usual import Steps
 
 COMMANDS = [command.callback.__name__ for command in app.registered_commands]
 
@@ -80,6 +82,59 @@ def test_predict_asks_the_model_about_each_kind_of_gap(run, chains):
     assert result.stdout.splitlines() == [f"{c.probability:.3f}\t{c}" for c in expected]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The ___ brought soup.",
+        "My ___ ordered the fish.",
+        "The ___ was cold.",
+        "The friendly ___ brought the soup.",
+        "The ___ waiter brought soup.",
+        "The waiter ___ brought soup.",
+        "The waiter brought ___.",
+        "The waiter brought the ___.",
+        "I gave the ___ a tip.",
+        "We sat at ___.",
+        "The waiter re___ the glass.",
+    ],
+)
+def test_predict_refuses_a_gap_that_is_no_verb(text):
+    with pytest.raises(ScriptsError, match="reads as neither"):
+        api.predict(text, script="restaurant")
+
+
+@pytest.mark.parametrize(
+    ("text", "subject"),
+    [
+        ("The waiter quickly ___ the soup.", "waiter"),
+        ("We sat down and ___ the menu.", "customer"),
+        ("After we ___, the waiter came.", "customer"),
+        ("Then I ___.", "customer"),
+    ],
+)
+def test_predict_keeps_the_participants_of_a_hidden_verb(text, subject):
+    assert {found.subj for found in api.predict(text, script="restaurant")} == {subject}
+    pairs = api.predict(text, script="restaurant", participant=subject)
+    assert {found.slot for found in pairs} == {"subj"}
+    with pytest.raises(ScriptsError, match="does not have cook"):
+        api.predict(text, script="restaurant", participant="cook")
+
+
+def test_a_model_stops_a_job_on_stories_of_another_script(run, annotated):
+    methods.shipped("bus", "unigram").save("bus.npz")
+    Path("in.txt").write_text("The waiter brought the menu. We ordered pasta, and paid the bill.")
+    old = Path(__file__).parents[1] / "data" / "format-1" / "ple_bigram.npz"
+    for line in f"{annotated} -m bus.npz", "in.txt -s auto -m bus.npz", f"{annotated} -m {old}":
+        assert "trained with another script" in run(f"extract {line} -o out.csv", code=1).stderr
+        assert not Path("out.csv").exists()
+
+
+def test_a_trained_model_carries_its_script_and_its_usual_steps(run, annotated, chains):
+    run(f"train {annotated} --method unigram -o model.npz")
+    predictor = spacy.blank("en").add_pipe("event_predictor", config={"model": "model.npz"})
+    assert predictor.typical_order() == Steps.learn(chains).order()
+
+
 def test_induce_check_senses_and_report(run, annotated):
     run(f"induce {annotated} --participants 'waiter, bill' -o dinner.yml")
     script = load_script("dinner.yml")
@@ -123,6 +178,8 @@ def test_a_text_file_of_many_stories_gets_a_hint(run):
         ("report DOCS -o .", "a folder"),
         ("predict 'A ___ b ___' -s bus", "2 gaps"),
         ("predict 'We sat. ___ brought the menu.' -s restaurant", "reads as neither"),
+        ("predict 'The ___ brought soup.' -s restaurant", "reads as neither"),
+        ("predict 'I paid.' -s bus -m model.npz", "trained with another script"),
         ("predict 'We sat.' -s none.yml", "No predictor comes with"),
         ("train DOCS -o -", "standard output"),
         ("predict 'We sat.'", "Give --script"),

@@ -14,8 +14,8 @@ from spacy_scripts.errors import ScriptsError
 from spacy_scripts.events import chain_of
 from spacy_scripts.prediction import methods
 from spacy_scripts.prediction.base import PLE
-from spacy_scripts.prediction.steps import Steps
 from spacy_scripts.scripts import bundled_scripts, load_script
+from spacy_scripts.steps.usual import Steps
 
 CONFIG = Path(event_predictor.__file__).with_suffix(".cfg")
 DINNER = "We sat down. The waiter brought us menus. I ordered the soup. We paid the bill."
@@ -90,11 +90,14 @@ def test_every_method_is_served_with_no_training(build, method):
 
 @pytest.mark.parametrize("script", bundled_scripts())
 def test_every_bundled_script_has_its_models(script):
-    assert len(Steps.shipped(script).order()) > 5
+    participants = load_script(script).participants
+    assert Steps.shipped(script).typed and len(Steps.shipped(script).order()) > 5
     for method in methods.METHODS:
         model = methods.shipped(script, method)
-        for participant in None, *load_script(script).participants:
-            assert model.rank([], participant=participant, script=script)
+        assert model.method == method and model.scripts == {script}
+        assert model.participants <= participants.keys()
+        for participant in None, *participants:
+            assert 0 < model.rank([], participant=participant)[0].probability <= 1
 
 
 def test_each_doc_gets_its_own_scripts_model(build):
@@ -102,7 +105,9 @@ def test_each_doc_gets_its_own_scripts_model(build):
     predictor = nlp.get_pipe("event_predictor")
     bus, foreign = nlp.pipe([BUS, "The senate debated the tariff, and the markets fell."])
     assert all(bits(bus))
-    assert predictor.rank(bus._.ples, participant="bus_staff")
+    ranked = predictor.rank(bus._.ples, participant="bus_staff")
+    assert ranked == methods.shipped("bus").rank(bus._.ples, participant="bus_staff")
+    assert predictor.rank(ranked[:1])[0].script == "bus"
     assert predictor.missing_steps(foreign) == predictor.surprising(foreign) == []
     assert predictor.rank([], [], script="cake") != predictor.rank([], [], script="bus")
     with pytest.raises(ScriptsError, match="script=NAME"):
@@ -187,3 +192,51 @@ def test_a_namesake_of_a_bundled_script_does_not_get_its_model(pipeline, tmp_pat
     )
     with pytest.raises(ScriptsError, match="named 'bus'.*does not know"):
         nlp("I fed the dog.")
+
+
+@pytest.mark.parametrize("old_script", ["bus", "auto"])
+def test_a_sourced_predictor_follows_its_new_pipeline(old_script):
+    old, new = spacy.blank("en"), spacy.blank("en")
+    for nlp, script in (old, old_script), (new, "restaurant"):
+        nlp.add_pipe("participant_labeler", config={"script": script})
+        nlp.add_pipe("ple_extractor")
+    old.add_pipe("event_predictor")
+    predictor = new.add_pipe("event_predictor", source=old)
+    assert predictor.typical_order() == Steps.shipped("restaurant").order()
+    assert predictor.rank([]) == methods.shipped("restaurant").rank([])
+
+
+@pytest.mark.parametrize("names_its_script", [True, False])
+def test_a_model_serves_only_its_own_script(build, tmp_path, names_its_script):
+    model = methods.from_bytes(methods.shipped("bus", "unigram").to_bytes())
+    if not names_its_script:
+        model.scripts = frozenset()  # As release 0.1.0 saved it.
+    model.save(tmp_path / "bus.npz")
+    config = {"model": str(tmp_path / "bus.npz")}
+    bus, dinner = build("auto").pipe([BUS, DINNER])
+    reader = spacy.blank("en")
+    reader.add_pipe("event_predictor", config=config)
+    for nlp in build("auto", **config), reader:
+        predictor = nlp.get_pipe("event_predictor")
+        assert bits(predictor(bus)) == model.surprisal([chain_of(bus)])[0].tolist()
+        for ask in lambda p: p(dinner), lambda p: p.rank(dinner._.ples):
+            with pytest.raises(ScriptsError, match="trained with another script.*'restaurant'"):
+                ask(predictor)
+
+
+def test_no_story_misses_a_step_that_its_script_does_not_have(build, tmp_path):
+    nlp = build("restaurant")
+    missing = nlp.get_pipe("event_predictor").missing_steps(nlp("The waiter juggled."))
+    assert missing and {step.name for step in missing} <= load_script("restaurant").steps.keys()
+    edited = load_script("restaurant").to_dict() | {"steps": {"juggle": ["juggle"]}}
+    srsly.write_json(tmp_path / "edited.yml", edited)
+    nlp = build(str(tmp_path / "edited.yml"))
+    with pytest.raises(ScriptsError, match="other steps than 'restaurant' has now"):
+        nlp.get_pipe("event_predictor").missing_steps(nlp(DINNER))
+
+
+def test_missing_steps_need_a_labeler_that_marks_steps(pipeline):
+    labeler = "participant_labeler", {"script": "bus", "method": "wordnet"}
+    nlp = pipeline(labeler, "ple_extractor", "event_predictor")
+    with pytest.raises(ScriptsError, match="marks no steps of 'bus'"):
+        nlp.get_pipe("event_predictor").missing_steps(nlp(BUS))

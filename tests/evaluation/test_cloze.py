@@ -10,6 +10,7 @@ from spacy_scripts.evaluation import cloze
 from spacy_scripts.evaluation.bootstrap import interval
 from spacy_scripts.evaluation.cloze import Ranks
 from spacy_scripts.evaluation.cloze_cases import cases_of
+from spacy_scripts.evaluation.cross_validation import CrossValidation
 from spacy_scripts.evaluation.tables import cloze_table
 from spacy_scripts.prediction.methods import train
 
@@ -42,10 +43,10 @@ def test_cases_are_the_slots_of_repeated_entities():
 def test_every_condition_answers_the_references_cases():
     cases = cases_of(story(guest=None, fish=7), reference=story(), verbs={1, 4})
     assert [case.answer for case in cases] == [case.answer for case in cases_of(story())[:3]]
-    assert [(case.gap.participant, case.gap.entity, str(case.ple)) for case in cases] == [
-        (None, 0, "None"),
-        (None, 0, "order(O, food, O)"),
-        ("food", 7, "order(O, food, O)"),
+    assert [(case.gap.participant, case.gap.entity, case.ple) for case in cases] == [
+        (None, 0, None),
+        (None, 0, ("order", None, "food", None, None)),
+        ("food", 7, ("order", None, "food", None, None)),
     ]
 
 
@@ -79,9 +80,10 @@ def test_the_bootstrap_resamples_stories():
 
 @pytest.mark.parametrize("method", COUNT_METHODS)
 def test_leave_one_out_equals_retraining_for_each_story(method):
-    chains = random_chains(0)
+    chains = random_chains(0) + random_chains(0)[:3]
     fast = cloze.leave_one_out(train(chains, method), chains, [cases_of(c) for c in chains])
-    slow = cloze.cross_validate(chains, method, n_folds=len(chains))
+    validation = CrossValidation(chains, n_folds=len(chains))
+    slow = Ranks.join(map(cloze.Cloze(validation).ranks, validation.folds(method)))
     np.testing.assert_array_equal(fast, slow)
 
 
@@ -94,7 +96,8 @@ def test_no_story_is_scored_by_a_model_that_saw_it():
 
 
 @pytest.mark.parametrize(
-    ("chains", "message"), [([told(), told()], "no cloze case"), ([story()], "two or more stories")]
+    ("chains", "message"),
+    [([told(), told()], "no cloze case"), ([story()] * 9, "two or more stories")],
 )
 def test_too_little_to_evaluate(chains, message):
     with pytest.raises(ScriptsError, match=message):

@@ -8,7 +8,7 @@ from spacy_scripts.chains import Chain
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.evaluation.cloze_cases import cases_of
 from spacy_scripts.prediction import counts, methods, tally
-from spacy_scripts.prediction.base import Gap
+from spacy_scripts.prediction.base import PLE, Gap
 from spacy_scripts.prediction.counting import CountModel
 from spacy_scripts.prediction.methods import train
 
@@ -115,6 +115,15 @@ def test_rank_fills_a_gap(method):
     assert sum(candidate.probability for candidate in model.rank([])) == pytest.approx(1)
 
 
+@pytest.mark.parametrize("method", methods.METHODS)
+def test_candidates_can_stand_beside_a_gap(method):
+    model = train([told(*DINNER)] * 2, method)
+    (whole,), (pair,) = model.rank([], k=1), model.rank([], participant="waiter", k=1)
+    assert model.rank([whole]) == model.rank([PLE(whole.verb, whole.subj, whole.dobj)])
+    assert model.rank([], [pair]) == model.rank([], [PLE(pair.verb, **{pair.slot: "waiter"})])
+    assert str(pair) == f"<{pair.verb}, {pair.slot}>"
+
+
 def test_limits_are_refused(monkeypatch):
     chain = told(*(f"verb{n} guest" for n in range(tally.MAX_DISTINCT + 1)))._replace(id="saga")
     with pytest.raises(ScriptsError, match="'saga' has 10,001 distinct.*set skip"):
@@ -135,6 +144,9 @@ def test_limits_are_refused(monkeypatch):
         (lambda m: train([], "pair_bigram", scoring="pmi"), "Did you mean 'ordered_pmi'"),
         (lambda m: train([], "pair_bigram", discount=0), "above 0"),
         (lambda m: m.rank([], participant="gest"), "Did you mean 'guest'"),
+        (lambda m: m.rank([], steps_only=True), "'ple_bigram' does not know.*'neural'"),
+        (lambda m: m.rank(["eat"]), "holds a str"),
+        (lambda m: m.rank([], script="bus"), "it knows 'test', and not 'bus'"),
         (lambda m: m.rank([], k=0), "1 or more"),
         (lambda m: m.without(told("fly guest")), "trained on"),
         (lambda m: m.without(Chain("", None, told(*DINNER).events[::-1])), "trained on"),

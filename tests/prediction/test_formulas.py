@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from synthetic import random_chains, told
 
-from spacy_scripts.chains import SLOTS
+from spacy_scripts.chains import SLOTS, Chain
 from spacy_scripts.evaluation.cloze_cases import cases_of
-from spacy_scripts.prediction.base import PLE, Gap
+from spacy_scripts.prediction.base import Gap
 from spacy_scripts.prediction.methods import train
 from spacy_scripts.prediction.scoring import FLOOR
 
@@ -86,18 +86,19 @@ def test_unigrams():
 @pytest.mark.parametrize("skip", [None, 0, 2])
 def test_ple_bigram(skip):
     model = train(CHAINS, "ple_bigram", skip=skip)
-    stories = [[PLE.of(event) for event in chain.ples] for chain in CHAINS]
+    stories = [[event.key for event in chain.ples] for chain in CHAINS]
     known = {ple for story in stories for ple in story}
     term = conditional(Counter(pair for story in stories for pair in skip_bigrams(story, skip)))
     for gap in GAPS:
-        before, after = ([p for p in map(PLE.of, side) if p in known] for side in gap.ples)
+        sides = (Chain("", None, side).ples for side in (gap.before, gap.after))
+        before, after = ([e.key for e in side if e.key in known] for side in sides)
         size = len(before + after)
         scores = {ple: equation_1(term, ple, before, after) for ple in known}
         assert_scores(model.ples, model.ple_scores([Gap(gap.before, gap.after)])[0], scores, size)
         pairs = {}
         for (ple, score), slot in product(scores.items(), SLOTS):
-            if getattr(ple, slot) == gap.participant:
-                pairs[ple.verb, slot] = max(score, pairs.get((ple.verb, slot), -inf))
+            if ple[1 + SLOTS.index(slot)] == gap.participant:
+                pairs[ple[0], slot] = max(score, pairs.get((ple[0], slot), -inf))
         if gap.participant:
             assert_scores(model.pairs, model.pair_scores([gap])[0], pairs, size)
 
@@ -112,7 +113,7 @@ def test_backoff_appends_the_multi_argument_models_order():
     chains = random_chains(2, stories=25, verbs=12)
     gap = next(gap for gap in GAPS if gap.participant)
     plain, backed, other = (
-        [c[:2] for c in model.rank(gap.before, gap.after, participant=gap.participant, k=99)]
+        [str(c) for c in model.rank(gap.before, gap.after, participant=gap.participant, k=99)]
         for model in (
             train(chains, "ple_bigram"),
             train(chains, "ple_bigram", backoff=True),

@@ -13,10 +13,9 @@ from spacy_scripts.events import chain_of
 from spacy_scripts.prediction import methods
 from spacy_scripts.prediction.base import PLE, Gap
 from spacy_scripts.prediction.neural import NeuralPredictor, predictor, training
-from spacy_scripts.prediction.neural.contexts import NOBODY, Contexts, Passage, Questions
-from spacy_scripts.prediction.neural.features import clauses_of
+from spacy_scripts.prediction.neural.contexts import NOBODY, Contexts, EncodedClauses, GapBounds
+from spacy_scripts.prediction.neural.features import group_by_verb
 from spacy_scripts.prediction.neural.network import Network
-from spacy_scripts.scripts import bundled_scripts
 
 MEAL = ["enter guest", "order guest food", "bring waiter food", "eat guest food", "pay guest bill"]
 DRINK = ["enter guest", "order guest wine", "pour waiter wine", "sip guest wine", "pay guest bill"]
@@ -68,7 +67,7 @@ def test_scores_are_probabilities_that_leave_some_to_new_events(model):
         totals = np.exp(scores).sum(axis=1)
         assert ((totals > 0.2) & (totals < 1)).all()
     for gap, row in zip(gaps, model.ple_scores(gaps), strict=True):
-        possible = [gap.participant in (None, *ple.labels) for ple in model.ples]
+        possible = [gap.participant in (None, *ple[1:4]) for ple in model.ples]
         assert np.isfinite(row).tolist() == possible
 
 
@@ -123,11 +122,11 @@ def test_changing_the_hidden_event_in_a_text_cannot_change_a_ranking(pipeline):
 def test_surprisal_is_the_probability_of_what_happens_next(model):
     chain = max(random_chains(3), key=lambda chain: len(chain.ples))
     (bits,) = model.surprisal([chain])
-    known = [(n, ple) for n, ple in enumerate(chain.ples) if PLE.of(ple) in model.ples]
+    known = [(n, ple) for n, ple in enumerate(chain.ples) if ple.key in model.ples]
     assert known
     for position, ple in known:
         before = tuple(event for event in chain.ples if event.token < ple.token)
-        score = model.ple_scores([Gap(before)])[0, model.ples.index(PLE.of(ple))]
+        score = model.ple_scores([Gap(before)])[0, model.ples.index(ple.key)]
         assert bits[position] == pytest.approx(-score / np.log(2), abs=1e-3)
 
 
@@ -157,15 +156,17 @@ def test_steps_outrank_asides_only_when_asked_for():
     every, steps = (NeuralPredictor.train(stories, members=1, steps=s) for s in (False, True))
     assert every.rank([], participant="guest")[0].verb == "wait"
     assert steps.rank([], participant="guest")[0].verb == "order"
+    assert every.rank([], participant="guest", steps_only=True)[0].verb == "order"
+    assert every.rank([], participant="guest")[0].verb == "wait"
     assert every.surprisal(stories[:1]) == steps.surprisal(stories[:1])
 
 
 def test_the_gradients_are_those_of_the_scores(model):
-    clauses = clauses_of(max((chain.ples for chain in random_chains(5)), key=len))
+    clauses = group_by_verb(max((chain.ples for chain in random_chains(5)), key=len))
     vocabulary, rng = model.ensemble.vocabulary, np.random.default_rng(0)
-    questions = Questions(*np.array([(0, 2, 3, len(clauses), 1), (0, 3, 4, 4, NOBODY)]).T)
-    contexts = Contexts.of(Passage.of(clauses, vocabulary.words, model.outcomes), questions)
-    choices = vocabulary.choices(model.outcomes)
+    questions = GapBounds(*np.array([(0, 2, 3, len(clauses), 1), (0, 3, 4, 4, NOBODY)]).T)
+    contexts = Contexts.of(EncodedClauses.of(clauses, vocabulary.words, model.outcomes), questions)
+    choices = vocabulary.for_script(model.outcomes)
     weights = {name: w.astype(float) for name, w in model.ensemble.networks[0].items()}
 
     def run(weights):
@@ -215,10 +216,24 @@ def test_bad_training_input_is_explained(chains, options, message):
         NeuralPredictor.train(chains, **options)
 
 
-def test_every_bundled_script_has_a_predictor():
-    for script in bundled_scripts():
-        assert len(methods.shipped(script).rank([])) == 10
+def test_a_model_that_saw_no_step_refuses_steps_only(diner):
+    with pytest.raises(ScriptsError, match="Add `steps:`"):
+        diner.rank([], steps_only=True)
+
+
+def test_a_bundled_predictor_holds_to_steps_only_when_asked():
+    bus = methods.shipped("bus")
+    asides = {"be", "have", "need", "decide"}
+    every, steps = (
+        sum(c.probability for c in bus.rank([], k=5000, steps_only=only) if c.verb in asides)
+        for only in (False, True)
+    )
+    assert every > 0.1 and steps < every / 2
+
+
+def test_the_bundled_restaurant_predictor_knows_what_follows_an_order():
     assert NeuralPredictor.shipped("heist") is None
-    order = PLE("order", "customer", "food").event
-    ranked = methods.shipped("restaurant").rank([order], participant="waiter", k=3)
-    assert "bring" in [candidate.verb for candidate in ranked]
+    ranked = methods.shipped("restaurant").rank(
+        [PLE("order", "customer", "food")], participant="waiter"
+    )
+    assert "bring" in [candidate.verb for candidate in ranked[:3]]

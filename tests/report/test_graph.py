@@ -3,8 +3,8 @@ from itertools import combinations
 
 import pytest
 
-from spacy_scripts.prediction.steps import Step
 from spacy_scripts.report.graph import LANE, MOST_LANES, graph_of
+from spacy_scripts.steps.usual import Step
 
 
 def steps(names):

@@ -8,12 +8,13 @@ import srsly
 
 from spacy_scripts import ScriptsError
 from spacy_scripts.evaluation.cloze import narrative_cloze
+from spacy_scripts.evaluation.cross_validation import CrossValidation
 from spacy_scripts.events import chain_of
 from spacy_scripts.prediction.ple_bigram import PLEBigram
-from spacy_scripts.prediction.steps import Step
-from spacy_scripts.report import digest, render_report, scoring
+from spacy_scripts.report import digest, findings, render_report, scoring
 from spacy_scripts.report.digests import Digest
 from spacy_scripts.report.unusual import Departure, most_unusual_first
+from spacy_scripts.steps.usual import Step
 
 report = partial(render_report, method="ple_bigram")
 
@@ -64,12 +65,21 @@ def test_copies_of_a_story_do_not_make_it_look_usual(trips, tell):
     assert '<b class="odd">steal' in found["0"] and "1" not in found
 
 
+@pytest.mark.parametrize("sample", [1000, 20])
+def test_nor_do_near_copies(trips, tell, monkeypatch, sample):
+    monkeypatch.setattr(findings, "SAMPLE", sample)
+    theft = "push cart", "grab pear", "hide pear", "steal apple", "kick cart", "tear bill"
+    copies = [digest(tell(*theft, *["pay bill"] * n, id=f"theft{n}")) for n in range(5)]
+    found = unusual(report([*trips, *copies]))
+    assert all('<b class="odd">' in found[f"theft{n}"] for n in range(5))
+
+
 @pytest.mark.parametrize("sample", [1000, 12])
 def test_each_story_is_scored_once_by_a_model_that_never_saw_it(trips, monkeypatch, sample):
     train, surprisal, trained, scored = PLEBigram.train, PLEBigram.surprisal, [], []
 
     def spy_train(chains):
-        model = train(chains)
+        model = train(chains := list(chains))
         model.seen = {chain.id for chain in chains}
         trained.append(model)
         return model
@@ -80,7 +90,7 @@ def test_each_story_is_scored_once_by_a_model_that_never_saw_it(trips, monkeypat
 
     monkeypatch.setattr(PLEBigram, "train", spy_train)
     monkeypatch.setattr(PLEBigram, "surprisal", spy_surprisal)
-    monkeypatch.setattr(scoring, "SAMPLE", sample)
+    monkeypatch.setattr(findings, "SAMPLE", sample)
     report(trips)
     assert sorted(scored) == sorted((f"trip{n}", False) for n in range(30))
     assert len(trained) == 5 and all(len(model.seen) < sample for model in trained)
@@ -88,7 +98,8 @@ def test_each_story_is_scored_once_by_a_model_that_never_saw_it(trips, monkeypat
 
 def test_the_cloze_scores_are_those_of_evaluate(trips):
     chains = [Digest.read(trip).chain for trip in trips]
-    assert scoring.held_out_scores(trips, "ple_bigram", None).cloze == narrative_cloze(
+    scores = scoring.held_out_scores(chains, CrossValidation(chains), "ple_bigram", None)
+    assert scores.cloze == narrative_cloze(
         chains, ["ple_bigram", "multi_argument", "pair_bigram", "participant_unigram", "unigram"]
     )
 

@@ -42,6 +42,10 @@ class LearnedLabeler(Labeler):
         self._columns = columns(self.shared, self.features.kinds)
         self._things = [kind not in _HUMAN for kind in self.features.kinds]
 
+    @property
+    def event_types(self) -> list[str]:
+        return list(self.own.verbs.columns[1:]) if self.own.verbs else super().event_types
+
     def participants(self, tree: Tree, given: Given | None = None) -> Labeling:
         draft = super().participants(tree, given)
         items, problem = self.features(tree, draft.entities, draft.reasons)

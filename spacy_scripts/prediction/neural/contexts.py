@@ -1,4 +1,4 @@
-"""The context of a gap as numbers: weighted views of the clauses on each side, and cues."""
+"""The context of a gap as numbers: weighted sums of the clauses on each side, and its position."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,8 @@ from .features import Clause, Features, describe
 from .outcomes import Outcomes
 
 WINDOW = 24
-"""The most clauses that are read on each side of a gap."""
+"""The most clauses that are read on each side of a gap. This and the weights and buckets below
+were set by judgement, and saved models depend on them."""
 NOBODY = -1
 
 _DISTANCE = np.arange(WINDOW)
@@ -18,15 +19,15 @@ _BY_DISTANCE = np.array(
     [_DISTANCE == 0, _DISTANCE == 1, 0.5 * 0.75**_DISTANCE, np.full(WINDOW, 0.15)], np.float32
 )
 VIEWS = 2 * (len(_BY_DISTANCE) + 2)
-"""On each side: the nearest clause, the second, the near ones, all of them, the nearest that
-mentions the participant asked about, and all that do."""
+"""A view is a weighted sum of clauses. On each side: the nearest clause, the second, the near ones,
+all of them, the nearest that mentions the participant asked about, and all that do."""
 _BUCKET = np.searchsorted([0, 1, 2, 4, 7, 11, 16, 23], np.arange(WINDOW + 1))
 _PREPOSITIONAL = 4
-_CUE_SIZES = np.repeat([9, 9, 9, 5, 5, 8], 2)
-CUES = int(_CUE_SIZES.sum())
+_POSITION_SIZES = np.repeat([9, 9, 9, 5, 5, 8], 2)
+POSITIONS = int(_POSITION_SIZES.sum())
 
 
-class Passage(NamedTuple):
+class EncodedClauses(NamedTuple):
     """Clauses in text order."""
 
     features: csr_array
@@ -36,7 +37,9 @@ class Passage(NamedTuple):
     """For each clause and label: 0 if it is not mentioned, or else its slot, counted from 1."""
 
     @classmethod
-    def of(cls, clauses: Sequence[Clause], features: Features, outcomes: Outcomes) -> "Passage":
+    def of(
+        cls, clauses: Sequence[Clause], features: Features, outcomes: Outcomes
+    ) -> "EncodedClauses":
         labels, verbs = outcomes.labels, outcomes.verbs
         width = len(labels) + 1  # The last is NOBODY's.
         mentions = bytearray(len(clauses) * width)
@@ -57,13 +60,13 @@ class Passage(NamedTuple):
             np.frombuffer(mentions, np.uint8).reshape(-1, width),
         )
 
-    def take(self, places: np.ndarray) -> "Passage":
+    def take(self, places: np.ndarray) -> "EncodedClauses":
         """The clauses at these places."""
-        return Passage(*(part[places] for part in self))
+        return EncodedClauses(*(part[places] for part in self))
 
 
-class Questions(NamedTuple):
-    """Gaps in a passage. Each sees the clauses `first:start` and `stop:last`."""
+class GapBounds(NamedTuple):
+    """Gaps among encoded clauses. Each sees the clauses `first:start` and `stop:last`."""
 
     first: np.ndarray
     start: np.ndarray
@@ -80,17 +83,17 @@ class Contexts(NamedTuple):
     verbs: np.ndarray
     views: csr_array
     """`VIEWS` rows for each gap, which weigh the clauses."""
-    cues: np.ndarray
+    position: np.ndarray
     asked: np.ndarray
 
     @classmethod
-    def of(cls, passage: Passage, questions: Questions) -> "Contexts":
-        first, start, stop, last, asked = questions
+    def of(cls, encoded: EncodedClauses, gaps: GapBounds) -> "Contexts":
+        first, start, stop, last, asked = gaps
         sizes = np.minimum(np.stack([start - first, last - stop], axis=1), WINDOW)
         seen = sizes[..., None] > _DISTANCE
         places = np.stack([start[:, None] - 1 - _DISTANCE, stop[:, None] + _DISTANCE], axis=1)
         places *= seen
-        slots = passage.mentions[places, asked[:, None, None]] * seen
+        slots = encoded.mentions[places, asked[:, None, None]] * seen
         own = slots > 0
         order = own.cumsum(axis=2, dtype=np.float32)
         weights = np.empty((len(asked), 2, VIEWS // 2, WINDOW), np.float32)
@@ -105,14 +108,14 @@ class Contexts(NamedTuple):
                 places.reshape(-1, WINDOW)[rows // (VIEWS // 2), found - rows * WINDOW],
                 np.searchsorted(rows, np.arange(len(asked) * VIEWS + 1)),
             ),
-            shape=(len(asked) * VIEWS, len(passage.verbs)),
+            shape=(len(asked) * VIEWS, len(encoded.verbs)),
         )
-        cues = _cues(sizes, slots, passage.sentences[places[..., :4]])
-        return cls(passage.features, passage.verbs, views, cues, asked)
+        position = _position_features(sizes, slots, encoded.sentences[places[..., :4]])
+        return cls(encoded.features, encoded.verbs, views, position, asked)
 
 
-def _cues(sizes: np.ndarray, slots: np.ndarray, sentences: np.ndarray) -> np.ndarray:
-    """Where a gap lies: in the story, among the participant's mentions and among sentence breaks.
+def _position_features(sizes: np.ndarray, slots: np.ndarray, sentences: np.ndarray) -> np.ndarray:
+    """One-hot features of a gap's place in the story, the participant's mentions and sentences.
 
     Sentences are compared only for equality, since their numbers tell of the hidden event's.
     """
@@ -131,9 +134,9 @@ def _cues(sizes: np.ndarray, slots: np.ndarray, sentences: np.ndarray) -> np.nda
             both * (1 + 7 * sizes[:, 0] // (sizes.sum(axis=1) + 1)),
         ]
     )
-    cues = np.zeros((len(sizes), CUES), np.float32)
-    np.put_along_axis(cues, values + _CUE_SIZES.cumsum() - _CUE_SIZES, 1, axis=1)
-    return cues
+    position = np.zeros((len(sizes), POSITIONS), np.float32)
+    np.put_along_axis(position, values + _POSITION_SIZES.cumsum() - _POSITION_SIZES, 1, axis=1)
+    return position
 
 
 def asking_features(outcomes: Outcomes) -> list[list[str]]:

@@ -9,8 +9,11 @@ import numpy as np
 from ... import storage
 from .contexts import asking_features
 from .features import Features
-from .network import Choices, Weights
+from .network import ScriptFeatures, Weights
 from .outcomes import Outcomes
+
+LARGEST_WEIGHT = 31
+"""Weights are stored as integers of six bits, with a scale for each row."""
 
 
 class Vocabulary(NamedTuple):
@@ -19,9 +22,9 @@ class Vocabulary(NamedTuple):
     words: Features
     asking: Features
 
-    def choices(self, outcomes: Outcomes) -> Choices:
+    def for_script(self, outcomes: Outcomes) -> ScriptFeatures:
         """A script's questions and outcomes in these features."""
-        return Choices(
+        return ScriptFeatures(
             self.asking.matrix(asking_features(outcomes)),
             self.words.matrix(outcomes.features()),
             outcomes.verb_of_row,
@@ -29,7 +32,7 @@ class Vocabulary(NamedTuple):
 
 
 class Ensemble:
-    """The weights are rounded to six bits, so a saved ensemble answers as the trained one did."""
+    """The weights are rounded as soon as they are trained, so saving changes no answer."""
 
     def __init__(self, vocabulary: Vocabulary, arrays: storage.Arrays) -> None:
         self.vocabulary, self.arrays = vocabulary, arrays
@@ -39,7 +42,7 @@ class Ensemble:
         arrays = {}
         for name in networks[0]:
             weights = np.stack([network[name] for network in networks])
-            units = np.abs(weights).max(axis=2, keepdims=True) / 31 + np.float32(1e-9)
+            units = np.abs(weights).max(axis=2, keepdims=True) / LARGEST_WEIGHT + np.float32(1e-9)
             arrays[name] = np.round(weights / units).astype(np.int8)
             arrays[f"{name}.units"] = units
         return cls(vocabulary, arrays)

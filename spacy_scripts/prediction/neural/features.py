@@ -6,17 +6,17 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...chains import SLOTS, Event
+from ...chains import SLOTS, Event, distinct_ples
 
 Clause = list[Event]
 """The PLEs of one verb: there are several if its arguments are conjoined."""
 
 
-def clauses_of(ples: Iterable[Event]) -> list[Clause]:
-    """The PLEs, grouped by the verb that they come from."""
+def group_by_verb(events: Iterable[Event]) -> list[Clause]:
+    """The PLEs among the events, grouped by the verb that they come from."""
     clauses: list[Clause] = []
-    for event in ples:
-        if clauses and 0 <= event.token == clauses[-1][0].token:
+    for event in distinct_ples(events).values():
+        if clauses and event.token >= 0 and event.token == clauses[-1][0].token:
             clauses[-1].append(event)
         else:
             clauses.append([event])

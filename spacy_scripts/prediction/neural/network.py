@@ -1,4 +1,4 @@
-"""One network: from the context of a gap to a score for each predicate and each cast.
+"""One network: from the context of a gap to a score for each row and column of the counts.
 
 A clause is the sum of its features' vectors. The views of the clauses pass through one hidden
 layer, whose summary is compared with each outcome. Outcomes are sums of the same vectors.
@@ -10,17 +10,20 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from .contexts import CUES, VIEWS, Contexts
+from .contexts import POSITIONS, VIEWS, Contexts
 
 WIDTH, HIDDEN = 64, 128
 DROPOUT = {"features": 0.25, "clauses": 0.2, "read": 0.25, "hidden": 0.5}
+"""The sizes and the dropout rates were set by judgement."""
+LEAST_LOG_FACTOR = -25
+"""Keeps the product of a row's and a column's factor above the least positive float32."""
 
 Weights = dict[str, np.ndarray]
 Gradients = dict[tuple[str, str], tuple[np.ndarray | slice, np.ndarray]]
 """For each matrix of weights and use of it, the rows that a batch touched and their gradient."""
 
 
-class Choices(NamedTuple):
+class ScriptFeatures(NamedTuple):
     """One script's questions and outcomes, as the networks know them."""
 
     asking: csr_array
@@ -30,7 +33,7 @@ class Choices(NamedTuple):
 
 def initial_weights(words: int, askings: int, rng: np.random.Generator) -> Weights:
     """A network that scores all outcomes about alike, and so starts out as the counts."""
-    reads = VIEWS * WIDTH + CUES
+    reads = VIEWS * WIDTH + POSITIONS
     shapes = {
         "words": (words, WIDTH, 0.05),
         "asking": (askings, HIDDEN, 0.1),
@@ -46,52 +49,53 @@ def initial_weights(words: int, askings: int, rng: np.random.Generator) -> Weigh
 class Network:
     """A set of weights, as it serves one script."""
 
-    def __init__(self, weights: Weights, choices: Choices) -> None:
-        self.weights, self.choices = weights, choices
-        self._asking = choices.asking @ weights["asking"]
-        self._outcomes = choices.outcomes @ weights["words"]
+    def __init__(self, weights: Weights, script: ScriptFeatures) -> None:
+        self.weights, self.script = weights, script
+        self._asking = script.asking @ weights["asking"]
+        self._outcomes = script.outcomes @ weights["words"]
 
     def forward(
         self, contexts: Contexts, rng: np.random.Generator | None = None
     ) -> tuple[np.ndarray, Callable[[np.ndarray], Gradients]]:
         """The scores, and a function from their gradient to the weights'. `rng` is for dropout."""
-        weights, choices = self.weights, self.choices
+        weights, script = self.weights, self.script
         gaps, views, features = len(contexts.asked), contexts.views, contexts.features
         if rng:
             features = features.copy()
             features.data *= _dropout(rng, features.data.shape, "features")
         clause_mask = _dropout(rng, (len(contexts.verbs), 1), "clauses")
         clauses = (features @ weights["words"]) * clause_mask
-        read = np.hstack([(views @ clauses).reshape(gaps, VIEWS * WIDTH), contexts.cues])
+        read = np.hstack([(views @ clauses).reshape(gaps, VIEWS * WIDTH), contexts.position])
         read_mask = _dropout(rng, read.shape, "read")
         read *= read_mask
         hidden = read @ weights["hidden"] + self._asking[contexts.asked]
         hidden_mask = (hidden > 0) * _dropout(rng, hidden.shape, "hidden")
         hidden *= hidden_mask
         summary = hidden @ weights["summary"]
-        gates, meaning = summary[:, :VIEWS], summary[:, VIEWS:]
-        scores = meaning @ self._outcomes.T
+        gates, query = summary[:, :VIEWS], summary[:, VIEWS:]
+        scores = query @ self._outcomes.T
 
-        # Each view has a gate, which raises or lowers the very verbs that the view holds.
-        rows, verbs = len(choices.verb_of_row), choices.verb_of_row[-1] + 1
+        # A copy mechanism: each view's gate raises or lowers the scores of the verbs in the view.
+        rows, verbs = len(script.verb_of_row), script.verb_of_row[-1] + 1
         view = np.repeat(np.arange(gaps * VIEWS), np.diff(views.indptr))
-        echo = view // VIEWS * verbs + contexts.verbs[views.indices]
-        echoes = np.bincount(echo, views.data * gates.ravel()[view], gaps * verbs)
-        scores[:, :rows] += echoes.astype(scores.dtype).reshape(gaps, verbs)[:, choices.verb_of_row]
+        copy_cell = view // VIEWS * verbs + contexts.verbs[views.indices]
+        copy_scores = np.bincount(copy_cell, views.data * gates.ravel()[view], gaps * verbs)
+        copy_scores = copy_scores.astype(scores.dtype).reshape(gaps, verbs)
+        scores[:, :rows] += copy_scores[:, script.verb_of_row]
 
         def backward(d_scores: np.ndarray) -> Gradients:
-            starts = np.searchsorted(choices.verb_of_row, np.arange(verbs))
-            d_echoes = np.add.reduceat(d_scores[:, :rows], starts, axis=1)
-            d_gates = np.bincount(view, views.data * d_echoes.ravel()[echo], gaps * VIEWS)
-            d_meaning = d_scores @ self._outcomes
-            d_summary = np.hstack([d_gates.reshape(gaps, -1), d_meaning], dtype=scores.dtype)
+            starts = np.searchsorted(script.verb_of_row, np.arange(verbs))
+            d_copy_scores = np.add.reduceat(d_scores[:, :rows], starts, axis=1)
+            d_gates = np.bincount(view, views.data * d_copy_scores.ravel()[copy_cell], gaps * VIEWS)
+            d_query = d_scores @ self._outcomes
+            d_summary = np.hstack([d_gates.reshape(gaps, -1), d_query], dtype=scores.dtype)
             d_hidden = (d_summary @ weights["summary"].T) * hidden_mask
-            d_read = ((d_hidden @ weights["hidden"].T) * read_mask)[:, :-CUES]
+            d_read = ((d_hidden @ weights["hidden"].T) * read_mask)[:, :-POSITIONS]
             d_clauses = (views.T @ d_read.reshape(-1, WIDTH)) * clause_mask
             return {
                 ("words", "read"): _of_rows(features, d_clauses),
-                ("words", "predicted"): _of_rows(choices.outcomes, d_scores.T @ meaning),
-                ("asking", "read"): _of_rows(choices.asking[contexts.asked], d_hidden),
+                ("words", "predicted"): _of_rows(script.outcomes, d_scores.T @ query),
+                ("asking", "read"): _of_rows(script.asking[contexts.asked], d_hidden),
                 ("hidden", "read"): (slice(None), read.T @ d_hidden),
                 ("summary", "read"): (slice(None), hidden.T @ d_summary),
             }
@@ -99,11 +103,10 @@ class Network:
         return scores, backward
 
 
-def odds(scores: np.ndarray, rows: int) -> tuple[np.ndarray, np.ndarray]:
+def count_factors(scores: np.ndarray, rows: int) -> tuple[np.ndarray, np.ndarray]:
     """The factors by which a context multiplies each row, and each column, of the counts."""
-    # The floor keeps their products above the least positive float32.
     of_rows, of_columns = (
-        np.exp(np.maximum(part - part.max(axis=1, keepdims=True), -25))
+        np.exp(np.maximum(part - part.max(axis=1, keepdims=True), LEAST_LOG_FACTOR))
         for part in (scores[:, :rows], scores[:, rows:])
     )
     return of_rows, of_columns

@@ -1,9 +1,9 @@
+import json
+
 import pytest
 from synthetic import told
 
-from spacy_scripts.prediction.methods import train
-from spacy_scripts.prediction.questions import surprising
-from spacy_scripts.prediction.steps import Steps
+from spacy_scripts.steps.usual import Steps
 
 STORIES = [
     told("be guest", "order guest food", "eat guest food", "pay guest bill"),
@@ -48,14 +48,21 @@ def test_missing_steps(story, missing):
     assert names(Steps.learn(STORIES).missing(story)) == missing
 
 
-def test_event_types_are_the_steps_where_there_are_any(tmp_path):
-    Steps.learn(map(typed, STORIES)).save(tmp_path / "steps")
-    steps = Steps.load(tmp_path / "steps")
+def test_event_types_are_the_steps_where_there_are_any():
+    steps = Steps.from_state(json.loads(json.dumps(Steps.learn(map(typed, STORIES)).state())))
     assert steps == Steps.learn(map(typed, STORIES))
     assert names(steps.order()) == ["dine", "settle"]
     assert steps.order()[0].example == "eat(guest, food, O)"
     assert names(steps.missing(typed(told("devour guest food")))) == ["settle"]
-    assert names(steps.missing(told("eat guest food"))) == ["order", "pay"]
+
+
+def test_a_story_with_no_event_type_misses_the_scripts_steps_and_no_verbs():
+    untyped = told("juggle guest food")
+    steps = Steps.learn([untyped, *map(typed, STORIES)])
+    assert [(step.name, step.share) for step in steps.missing(untyped)] == [
+        ("dine", 0.6),
+        ("settle", 0.8),
+    ]
 
 
 def test_a_light_verb_is_a_step_only_with_an_object_or_a_particle():
@@ -74,10 +81,3 @@ def test_the_order_follows_precedence_where_positions_mislead():
 
 def test_no_stories_have_no_steps():
     assert Steps.learn([]).order() == []
-
-
-def test_surprising_events_come_first():
-    story = told("order guest food", "throw guest food", "pay guest bill")
-    first, second = surprising(train(STORIES, "ple_bigram"), story, k=2)
-    assert (first.position, first.event.verb) == (1, "throw")
-    assert first.bits > second.bits

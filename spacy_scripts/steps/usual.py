@@ -1,0 +1,167 @@
+"""The usual steps of a script: how common each is, their order, and which a story leaves out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from heapq import nlargest
+from itertools import accumulate, combinations, pairwise
+from pathlib import Path
+from sys import intern
+from typing import Any, NamedTuple
+
+from .. import storage
+from ..chains import PLE, Chain, Event, Key
+
+KIND = "summary of steps"
+MOST_STEPS = 100
+"""How many steps are kept, since the time to order them grows with their square."""
+ORDERING_PASSES = 3
+"""How often each step is moved to its best place, set by judgement."""
+LIGHT_VERBS = frozenset("take get give make put go come keep set bring".split())
+"""Verbs that name a step only together with a particle or an object."""
+NON_STEP_VERBS = frozenset(
+    """be have do say tell see hear think know want need like love seem mean let try start begin
+    decide hope believe""".split()
+)
+
+
+class Step(NamedTuple):
+    """An event type, or where the stories have none, the PLEs of one verb."""
+
+    name: str
+    stories: int
+    share: float
+    """The share of the stories that tell it."""
+    position: float
+    """How far through a story it first comes on average, from 0 to 1."""
+    example: str
+    """Its commonest PLE."""
+
+
+class Steps(NamedTuple):
+    """What the stories of one script usually tell. A negated event is not a step that happened."""
+
+    steps: list[Step]
+    """The commonest steps, in typical order."""
+    stories: list[list[int]]
+    """For each story, the positions in `steps` of those that it tells, in its own order."""
+    typed: bool
+    """Whether the steps are event types. They are verbs only if no story had an event type."""
+
+    @classmethod
+    def learn(cls, chains: Iterable[Chain]) -> "Steps":
+        """The steps of the stories, in one pass."""
+        counter = StepCounter()
+        for chain in chains:
+            counter.add(chain)
+        return counter.steps()
+
+    def order(self, min_share: float = 0.1, limit: int = 20) -> list[Step]:
+        """The `limit` commonest steps that `min_share` of the stories tell, in typical order."""
+        commonest = nlargest(limit, self.steps, key=lambda step: step.stories)
+        return [step for step in self.steps if step in commonest and step.share >= min_share]
+
+    def transitions(self, steps: Sequence[Step]) -> dict[tuple[str, str], int]:
+        """For two of `steps`, how many stories tell the second next after the first."""
+        names = {number: step.name for number, step in enumerate(self.steps) if step in steps}
+        sequences = ([names[n] for n in story if n in names] for story in self.stories)
+        return Counter(pair for sequence in sequences for pair in pairwise(sequence))
+
+    def missing(self, chain: Chain, min_share: float = 0.5) -> list[Step]:
+        """The steps that `min_share` of the stories tell and this one does not, in order."""
+        step_of = _event_type if self.typed else _verb_step
+        told = {step_of(event) for event in chain.events if not event.negated}
+        return [step for step in self.steps if step.share >= min_share and step.name not in told]
+
+    def state(self) -> storage.Meta:
+        """What `from_state` reads."""
+        return {"by_type" if self.typed else "by_verb": [self.steps, self.stories]}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> "Steps":
+        """Release 0.1.0 saved the steps both ways, with none by type where there were no types."""
+        typed = bool("by_type" in state and state["by_type"][0])
+        steps, stories = state["by_type" if typed else "by_verb"]
+        return cls([Step(*step) for step in steps], stories, typed)
+
+    def save(self, path: str | Path) -> None:
+        storage.save(path, KIND, self.state(), {})
+
+    @classmethod
+    def shipped(cls, script: str) -> "Steps | None":
+        """The steps that come with the package for a bundled script."""
+        path = storage.DATA / "predictors" / f"{script}.steps.npz"
+        return cls.from_state(storage.load(path, KIND)[0]) if path.is_file() else None
+
+
+class StepCounter:
+    """Learns `Steps` from stories that come one at a time."""
+
+    def __init__(self) -> None:
+        self._typed = False
+        self._stories: list[list[str]] = []
+        self._positions: dict[str, float] = defaultdict(float)
+        self._ples: dict[str, Counter[Key]] = defaultdict(Counter)
+
+    def add(self, chain: Chain) -> None:
+        events = [(n, event) for n, event in enumerate(chain.events) if not event.negated]
+        if not self._typed and any(_event_type(event) for _, event in events):
+            # The script has event types after all, and the stories so far told none of them.
+            self._typed, self._stories = True, [[] for _ in self._stories]
+            self._positions.clear()
+            self._ples.clear()
+        step_of = _event_type if self._typed else _verb_step
+        first: dict[str, float] = {}
+        for position, event in events:
+            if name := step_of(event):
+                first.setdefault(intern(name), (position + 0.5) / len(chain.events))
+                self._ples[name][event.key] += 1
+        for name, place in first.items():
+            self._positions[name] += place
+        self._stories.append(list(first))
+
+    def steps(self) -> Steps:
+        counts = Counter(name for story in self._stories for name in story)
+        steps = {}
+        for name, n in counts.most_common(MOST_STEPS):
+            example = PLE(*self._ples[name].most_common(1)[0][0])
+            share, position = n / len(self._stories), self._positions[name] / n
+            steps[name] = Step(name, n, share, position, str(example))
+        stories = [[name for name in story if name in steps] for story in self._stories]
+        order = _by_precedence(sorted(steps, key=lambda name: steps[name].position), stories)
+        places = {name: place for place, name in enumerate(order)}
+        numbered = [[places[name] for name in story] for story in stories]
+        return Steps([steps[name] for name in order], numbered, self._typed)
+
+
+def _by_precedence(order: list[str], stories: list[list[str]]) -> list[str]:
+    """Each step moved to where it agrees best with which steps precede which in the stories.
+
+    Mean positions alone mislead, since a few stories that tell a step very late shift it far.
+    """
+    precedes = Counter(pair for story in stories for pair in combinations(story, 2))
+    for step in order * ORDERING_PASSES:
+        was = order.index(step)
+        order.remove(step)
+        leads = (precedes[other, step] - precedes[step, other] for other in order)
+        agreement = list(accumulate(leads, initial=0))
+        most = max(agreement)
+        best = [place for place, value in enumerate(agreement) if value == most]
+        order.insert(min(reversed(best), key=lambda place: abs(place - was)), step)
+    return order
+
+
+def _event_type(event: Event) -> str | None:
+    # InScript files whatever fits no step under this name.
+    return None if event.event_type == "other" else event.event_type
+
+
+def _verb_step(event: Event) -> str | None:
+    """One name for both `pay(customer, O, O)` and `pay(customer, bill, O)`."""
+    if event.verb in NON_STEP_VERBS:
+        return None
+    if event.particle:
+        return f"{event.verb} {event.particle}"
+    if event.verb in LIGHT_VERBS:
+        label = event.dobj.label if event.dobj else None
+        return label and f"{event.verb} {label}"
+    return event.verb
