@@ -113,16 +113,21 @@ def fit(batches: Sequence[Choices], start: np.ndarray, l2: float, iterations: in
     return minimize(objective, start.astype(float), jac=True, method="L-BFGS-B", options=options).x
 
 
-def fit_online(batches: Iterable[Choices], start: np.ndarray, rate: float) -> np.ndarray:
+def fit_online(
+    batches: Iterable[Choices], start: np.ndarray, rate: float | tuple[float, ...]
+) -> np.ndarray:
     """The weights after one AdaGrad step for each batch, beginning at `start`.
 
     A step touches only the weights that its gradient names, so a large hashed table costs nothing.
+    A tuple gives a `rate` for each part of the gradient.
     """
     weights, squares = start.copy(), np.ones_like(start)
     for batch in batches:
-        for indexes, values in batch.loss(weights)[1]:
+        gradient = batch.loss(weights)[1]
+        rates = rate if isinstance(rate, tuple) else [rate] * len(gradient)
+        for (indexes, values), part_rate in zip(gradient, rates, strict=True):
             values = values.astype(weights.dtype, copy=False)
             np.add.at(squares, indexes, values * values)  # type: ignore[arg-type]
-            steps = -rate * values / np.sqrt(squares[indexes])
+            steps = -part_rate * values / np.sqrt(squares[indexes])
             np.add.at(weights, indexes, steps)  # type: ignore[arg-type]
     return weights

@@ -68,3 +68,16 @@ def test_a_warm_start_keeps_the_weights_that_the_data_does_not_touch():
     start = np.array([0, 0, 7.0])
     for weights in fit([batch], start, l2=1, iterations=50), fit_online([batch], start, rate=1):
         assert weights[0] > 0 > weights[1] and weights[2] == 7
+
+
+def test_each_part_of_a_gradient_can_have_its_own_rate():
+    class TwoWeights:
+        def scores(self, weights):
+            return weights.sum(keepdims=True)
+
+        def gradient(self, errors):
+            return [(np.array([0]), errors), (np.array([1]), errors)]
+
+    batch = choices(TwoWeights(), [1], [1], optional=True)
+    step = 0.5 / np.sqrt(1 + 0.5**2)
+    assert fit_online([batch], np.zeros(2), (3, 1)) == pytest.approx([3 * step, step])
