@@ -13,7 +13,7 @@ from spacy.vocab import Vocab
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.frames.lexicon import Lexicon, Relation, RoleType
 from spacy_scripts.frames.types import Annotated, Annotation, Role
-from spacy_scripts.frames.views import annotated_sentences, write_frames
+from spacy_scripts.frames.views import annotated_sentences, write_token_frames
 from spacy_scripts.storage import atomic
 
 FOLDER = Path("corpus/framenet")
@@ -126,7 +126,7 @@ def to_doc(nlp: Language, sentence: Any) -> Doc | None:
         return None
     starts: list[bool | int | None] = [i == 0 for i in range(len(words))]
     doc = Doc(nlp.vocab, words, spaces, sent_starts=starts)
-    write_frames(doc, [Annotated(doc[:], sorted(frames))])
+    write_token_frames(doc, sorted(frames))
     return doc
 
 
@@ -155,9 +155,14 @@ def save(docs: Iterable[Doc], name: str, folder: Path = FOLDER) -> None:
         DocBin(docs=docs, store_user_data=True).to_disk(draft)
 
 
+def load_docs(name: str, vocab: Vocab, folder: Path = FOLDER) -> Iterator[Doc]:
+    """The Docs of a part: "train", "dev", "test", or a shard such as "exemplars/00"."""
+    return DocBin().from_disk(_converted(folder / f"{name}.spacy")).get_docs(vocab)
+
+
 def load(name: str, vocab: Vocab, folder: Path = FOLDER) -> Iterator[Annotated]:
-    """The sentences of a part: "train", "dev", "test", or a shard such as "exemplars/00"."""
-    for doc in DocBin().from_disk(_converted(folder / f"{name}.spacy")).get_docs(vocab):
+    """The sentences of a part, with their gold frames."""
+    for doc in load_docs(name, vocab, folder):
         yield from annotated_sentences(doc)
 
 

@@ -11,8 +11,8 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from research.corpora import framenet
-from spacy_scripts.frames.types import Annotated
-from spacy_scripts.frames.views import annotated_sentences
+from spacy_scripts.frames.types import Annotation
+from spacy_scripts.frames.views import read_frames
 
 SHARD_SIZE = 10_000
 # The shipped weights' sample was drawn from the exemplars dealt into this many piles.
@@ -40,26 +40,27 @@ def documents() -> None:
 def exemplars() -> None:
     """Write the example sentences that the parsers learn from, the most useful first."""
     nlp = spacy.load("en_core_web_md", exclude=["ner"])
-    full_text, training = [], []
+    full_text = []
+    training: list[Annotation] = []
     for split, sentence in framenet.read_documents():
         full_text.append((sentence.ID, sentence.text))
         if split == "train" and (doc := framenet.to_doc(nlp, sentence)):
-            training += annotated_sentences(doc)
+            training += read_frames(doc)
     converted = (framenet.to_doc(nlp, one) for one in framenet.read_exemplars(full_text))
-    found = [one for doc in converted if doc for one in annotated_sentences(doc)]
+    found = list(filter(None, converted))
     dealt = [one for pile in range(PILES) for one in found[pile::PILES]]
     shards = minibatch(most_useful_first(dealt, training), SHARD_SIZE)
     for name, shard in zip(framenet.EXEMPLAR_SHARDS, shards, strict=False):
-        framenet.save(nlp.pipe((sentence.doc.copy() for sentence, _ in shard), batch_size=64), name)
+        framenet.save(nlp.pipe((doc.copy() for doc in shard), batch_size=64), name)
         typer.echo(f"{name}: {len(shard)} sentences")
 
 
-def most_useful_first(exemplars: Sequence[Annotated], text: Sequence[Annotated]) -> list[Annotated]:
+def most_useful_first(exemplars: Sequence[Doc], text: Sequence[Annotation]) -> list[Doc]:
     """A weighted shuffle that favours the frames and units of running text, and rare units."""
-    senses = [(frames[0].unit, frames[0].frame) for _, frames in exemplars]
+    senses = [(first.unit, first.frame) for first in map(next, map(read_frames, exemplars))]
     exemplar_counts = Counter(senses)
-    frame_counts = Counter(found.frame for _, frames in text for found in frames)
-    in_text = {(found.unit, found.frame) for _, frames in text for found in frames}
+    frame_counts = Counter(found.frame for found in text)
+    in_text = {(found.unit, found.frame) for found in text}
     weights = [
         (1 + frame_counts[frame]) ** 0.5
         * (3 if (unit, frame) in in_text else 1)

@@ -9,11 +9,11 @@ import spacy
 import srsly
 import typer
 from spacy.language import Language
-from spacy.tokens import Span
 
 from research.corpora import framenet
+from research.frames.scoring import evaluate
+from spacy_scripts.analysis import Tree
 from spacy_scripts.components.frame_parser import FrameParser
-from spacy_scripts.evaluation.frames import evaluate
 from spacy_scripts.frames.encoder import EncoderParser
 from spacy_scripts.frames.encoder.priors import Entry, Priors
 from spacy_scripts.frames.types import Annotated, Target
@@ -24,8 +24,8 @@ class GivenUnit(Priors):
 
     unit = ""
 
-    def entry(self, sentence: Span, target: Target) -> Entry:
-        entry = super().entry(sentence, target)
+    def entry(self, tree: Tree, target: Target) -> Entry:
+        entry = super().entry(tree, target)
         known = self.unit in self.lexicon.frames_of_unit
         return entry._replace(units={self.unit: True}) if known else entry
 
@@ -33,14 +33,14 @@ class GivenUnit(Priors):
 def accuracy_given_units(parser: EncoderParser, sentences: Sequence[Annotated]) -> dict[str, float]:
     """Frame accuracy as it is usually published, with each target's lexical unit given."""
     counts = parser.priors
-    given = GivenUnit(counts.lexicon, counts.senses, counts.met, counts.marked)
+    given = GivenUnit(counts.lexicon, counts.senses, counts.seen, counts.marked)
     parser = replace(parser, priors=given)
     right = []
     for sentence, frames in sentences:
-        reading = parser.read([sentence])
+        stages = parser.prepare([sentence])
         for gold in frames:
             given.unit = gold.unit
-            [[answer]] = reading.frames([[gold.target]])
+            [[answer]] = stages.frames([[gold.target]])
             right.append(answer.frame == gold.frame)
     return {"accuracy": sum(right) / len(right), "gold": len(right)}
 
@@ -66,7 +66,8 @@ def main(method: str, split: str = "test", weights: Path | None = None) -> None:
     nlp = spacy.load("en_core_web_md")
     component = FrameParser(nlp, "frame_parser", method=method, weights=weights)
     sentences = list(framenet.load(split, nlp.vocab))
-    metrics = {"speed": speed(nlp, component, [sentence.text for sentence, _ in sentences])}
+    texts = [doc.text for doc in framenet.load_docs(split, nlp.vocab)]
+    metrics = {"speed": speed(nlp, component, texts)}
     metrics |= evaluate(component.parser, sentences)
     if isinstance(component.parser, EncoderParser):
         metrics["frames_given_units"] = accuracy_given_units(component.parser, sentences)

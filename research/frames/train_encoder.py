@@ -13,14 +13,14 @@ import typer
 from research.corpora import framenet
 from spacy_scripts.evaluation.frames import Frames, Scorer, Tally, precision_recall_f1, target_tally
 from spacy_scripts.frames.decoding import fill_roles
-from spacy_scripts.frames.encoder.parser import SHIPPED, EncoderParser
+from spacy_scripts.frames.encoder.parser import EncoderParser
 from spacy_scripts.frames.encoder.training import Trainer
 
 THRESHOLDS = (0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
 
 
 def main(
-    output: Path = SHIPPED,
+    output: Path = EncoderParser.SHIPPED,
     epochs: int = 12,
     checkpoint: Path = Path("training/encoder/checkpoint.pt"),
 ) -> None:
@@ -33,6 +33,7 @@ def main(
     trainer = Trainer(framenet.load_lexicon(), list(framenet.load("train", vocab)))
     trainer.train(epochs, exemplars, checkpoint=checkpoint)
     parser = trainer.parser()
+    parser.to_disk(checkpoint.with_name("untuned.npz"))
     tune(parser)
     parser.to_disk(output)
 
@@ -41,22 +42,22 @@ def tune(parser: EncoderParser) -> None:
     """Give each of the parser's settings in turn its best value on the development documents."""
     sentences, gold = zip(*framenet.load("dev", spacy.blank("en").vocab), strict=True)
     targets = [[one.target for one in frames] for frames in gold]
-    reading, scorer = parser.read(sentences), Scorer(parser.lexicon)
+    stages, scorer = parser.prepare(sentences), Scorer(parser.lexicon)
 
     def f1(tally: Callable[[Frames, Frames], Tally], answers: Iterable[Frames]) -> float:
         return precision_recall_f1(list(map(tally, answers, gold)))["f"] or 0.0
 
     def target_f1() -> float:
-        return f1(target_tally, reading.frames(reading.targets()))
+        return f1(target_tally, stages.frames(stages.targets()))
 
     def accuracy() -> float:
-        return f1(scorer.frames, reading.frames(targets))
+        return f1(scorer.frames, stages.frames(targets))
 
     def calibration() -> float:
         """One less the Brier score of the chosen frames' probabilities."""
         errors = [
             answer.probability - (answer.frame == wanted.frame)
-            for answers, frames in zip(reading.frames(targets), gold, strict=True)
+            for answers, frames in zip(stages.frames(targets), gold, strict=True)
             for answer, wanted in zip(answers, frames, strict=True)
         ]
         return 1 - float(np.square(errors).mean())
@@ -73,7 +74,7 @@ def tune(parser: EncoderParser) -> None:
 
     choose("rate_weight", (0, 0.2, 0.4, 0.6), target_f1)
     choose("target_threshold", THRESHOLDS, target_f1)
-    choose("role_threshold", THRESHOLDS, lambda: f1(scorer.roles, fill_roles(reading, gold)))
+    choose("role_threshold", THRESHOLDS, lambda: f1(scorer.roles, fill_roles(stages, gold)))
     choose("prior_weight", (0.5, 1, 1.5, 2, 3), accuracy)
     choose("unlisted_prior", (-6, -8, -10, -14), accuracy)
     choose("temperature", (1, 1.25, 1.5, 2, 2.5, 3, 4), calibration)

@@ -1,8 +1,10 @@
 """The `frame_parser` component."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain, islice
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from spacy.language import Language
@@ -10,21 +12,29 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
+from ..analysis import Analysis
 from ..analysis.checks import require_parse
+from ..errors import ScriptsError, did_you_mean
 from ..evaluation.frames import score_docs
+from ..frames.base import Parser
 from ..frames.decoding import parse
-from ..frames.methods import check_method, load_method
-from ..frames.types import Annotated, Method
-from ..frames.views import write_frames
-from ..storage import atomic
+from ..frames.views import sentences_of, write_frames
+from .base import SavedComponent
 
-# Bounds the memory that a long Doc takes.
-_SENTENCES_AT_ONCE = 256
-_FILE = "model"
+# By name, so that only the chosen one is imported.
+METHODS = {
+    "best": "spacy_scripts.frames.encoder:EncoderParser",
+    "loglinear": "spacy_scripts.frames.loglinear:LogLinearParser",
+}
+_SENTENCES_AT_ONCE = 256  # Bounds the memory that a long Doc takes.
 
 
-class FrameParser:
+class FrameParser(SavedComponent):
     """Sets `doc._.frames`. `weights` is a file that training wrote; None takes those that ship."""
+
+    batched = True
+    reads_analysis = True
+    file_name = "model"
 
     def __init__(
         self,
@@ -34,38 +44,34 @@ class FrameParser:
         method: str = "best",
         weights: str | Path | None = None,
     ) -> None:
-        check_method(method)
-        self.name = name
+        if method not in METHODS:
+            raise ScriptsError(
+                f"frame_parser has no method '{method}': it has 'best' and 'loglinear'. "
+                + did_you_mean(str(method), METHODS)
+            )
+        super().__init__(nlp, name)
         self.method = method
         self._weights = weights
         # A pipeline that is being restored has no path yet, and brings its own copy of the weights.
         if weights is not None and nlp.path is not None:
-            self.parser = load_method(method, weights)
+            self.parser = self._load(weights)
 
     @cached_property
-    def parser(self) -> Method:
+    def parser(self) -> Parser:
         """Loaded at first use, so that a saved pipeline reads its own weights and no others."""
-        return load_method(self.method, self._weights)
+        return self._load(self._weights)
 
-    def __call__(self, doc: Doc) -> Doc:
-        return next(self.pipe([doc]))
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        for doc in docs:
+            require_parse(doc, self.name)
+        sentences = list(map(sentences_of, docs))
+        batches = minibatch(chain.from_iterable(sentences), _SENTENCES_AT_ONCE)
+        found = chain.from_iterable(parse(self.parser, batch) for batch in batches)
+        for doc, own in zip(docs, sentences, strict=True):
+            tree = Analysis.of(doc).tree
+            write_frames(doc, chain.from_iterable(islice(found, len(own))), tree.starts, tree.ends)
 
-    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        """The Docs with their frames, found for many sentences at once."""
-        for batch in minibatch(docs, batch_size):
-            for doc in batch:
-                require_parse(doc, self.name)
-            sentences = (sentence for doc in batch for sentence in doc.sents)
-            found = (
-                frames
-                for some in minibatch(sentences, _SENTENCES_AT_ONCE)
-                for frames in parse(self.parser, some)
-            )
-            for doc in batch:
-                write_frames(doc, [Annotated(sentence, next(found)) for sentence in doc.sents])
-                yield doc
-
-    def score(self, examples: Iterable[Example], **_: Any) -> dict[str, float | None]:
+    def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         """For `nlp.evaluate`: `frame_targets_*`, `frames_*` and `frame_structures_*` (p, r, f)."""
         pairs = ((example.predicted, example.reference) for example in examples)
         return score_docs(pairs, self.parser.lexicon)
@@ -73,14 +79,12 @@ class FrameParser:
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self.parser.to_bytes()
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "FrameParser":
-        self.parser = load_method(self.method, data)
+    def from_bytes(
+        self, data: bytes, *, exclude: Iterable[str] = (), source: str = "The data"
+    ) -> "FrameParser":
+        self.parser = self._load(data)
         return self
 
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        with atomic(Path(path) / _FILE) as draft:
-            draft.write_bytes(self.to_bytes())
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "FrameParser":
-        self.parser = load_method(self.method, Path(path) / _FILE)
-        return self
+    def _load(self, saved: bytes | str | Path | None) -> Parser:
+        parser_class = resolve_name(METHODS[self.method])
+        return parser_class.shipped() if saved is None else parser_class.load(saved)

@@ -1,43 +1,51 @@
-"""From a method's scores to frames whose roles do not overlap."""
+"""From a parser's scores to targets and roles that do not overlap."""
 
 from collections.abc import Iterable, Sequence
 
-from spacy.tokens import Span
+from .base import Parser, Stages
+from .types import Annotation, Role, Sentence, Target
 
-from .types import Annotation, Method, Reading, Role
+BEAM_WIDTH = 100  # Set by judgement. A frame seldom has this many sets of roles to choose from.
 
-BEAM_WIDTH = 100
+
+def without_overlaps(targets: Iterable[Target]) -> list[Target]:
+    """In text order, each target that shares no word with one that was kept before it."""
+    kept: list[Target] = []
+    taken: set[int] = set()
+    for target in targets:
+        if taken.isdisjoint(target):
+            kept.append(target)
+            taken.update(target)
+    return sorted(kept)
 
 
 def beam_search(candidates: Iterable[Role]) -> tuple[Role, ...]:
-    """The best choice of at most one span a role with no token used twice, in text order."""
+    """The best choice of at most one span a role with no word used twice, in text order."""
     options: dict[str, list[Role]] = {}
     for role in sorted(candidates, key=lambda role: -role.score):
         if role.score > 0:
             options.setdefault(role.name, []).append(role)
-    # A hypothesis is its score, the tokens it uses as bits, and its roles.
-    beam: list[tuple[float, int, tuple[Role, ...]]] = [(0.0, 0, ())]
+    beam: list[tuple[float, tuple[Role, ...]]] = [(0.0, ())]
     for spans in options.values():
         beam += [
-            (score + role.score, used | bits, (*chosen, role))
+            (score + role.score, (*chosen, role))
             for role in spans
-            for bits in [(1 << int(role.end)) - (1 << int(role.start))]
-            for score, used, chosen in beam
-            if not used & bits
+            for score, chosen in beam
+            if all(role.end <= other.start or other.end <= role.start for other in chosen)
         ]
         beam = sorted(beam, key=lambda hypothesis: -hypothesis[0])[:BEAM_WIDTH]
-    return tuple(sorted(beam[0][2], key=lambda role: role.start))
+    return tuple(sorted(beam[0][1], key=lambda role: role.start))
 
 
-def fill_roles(reading: Reading, frames: Sequence[Sequence[Annotation]]) -> list[list[Annotation]]:
-    """The frames of each sentence, with the roles that the method finds for them."""
+def fill_roles(stages: Stages, frames: Sequence[Sequence[Annotation]]) -> list[list[Annotation]]:
+    """The frames of each sentence, with the roles that the parser finds for them."""
     return [
         [one._replace(roles=beam_search(spans)) for one, spans in zip(found, scored, strict=True)]
-        for found, scored in zip(frames, reading.roles(frames), strict=True)
+        for found, scored in zip(frames, stages.roles(frames), strict=True)
     ]
 
 
-def parse(method: Method, sentences: Sequence[Span]) -> list[list[Annotation]]:
+def parse(parser: Parser, sentences: Sequence[Sentence]) -> list[list[Annotation]]:
     """The frames of each sentence: all three stages in turn."""
-    reading = method.read(sentences)
-    return fill_roles(reading, reading.frames(reading.targets()))
+    stages = parser.prepare(sentences)
+    return fill_roles(stages, stages.frames(stages.targets()))

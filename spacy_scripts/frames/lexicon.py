@@ -6,9 +6,11 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from spacy.tokens import Span, Token
-
+from ..analysis import Tree
 from .types import Annotated, Target
+
+SHARING_RELATIONS = "Inheritance Subframe Using Perspective_on Causative_of Inchoative_of".split()
+"""The frame relations along which both parsers share weights."""
 
 
 class RoleType(NamedTuple):
@@ -29,7 +31,7 @@ class Relation(NamedTuple):
 
 @dataclass(frozen=True)
 class Lexicon:
-    """`roles` and `units` go by frame. `spellings` leads from a target's words to its units."""
+    """Each frame's roles and lexical units. `spellings` maps other wordings to their units."""
 
     roles: dict[str, dict[str, RoleType]] = field(default_factory=dict)
     units: dict[str, list[str]] = field(default_factory=dict)
@@ -40,6 +42,11 @@ class Lexicon:
     def frames(self) -> list[str]:
         """The frames' names, in a fixed order."""
         return sorted(self.roles)
+
+    @cached_property
+    def frame_ids(self) -> dict[str, int]:
+        """Each frame's place in `frames`."""
+        return {frame: number for number, frame in enumerate(self.frames)}
 
     @cached_property
     def frames_of_unit(self) -> dict[str, list[str]]:
@@ -59,14 +66,14 @@ class Lexicon:
                 index[words_of(unit)].append(unit)
         return index
 
-    def units_for(self, sentence: Span, target: Target) -> list[str]:
+    def units_for(self, tree: Tree, target: Target) -> list[str]:
         """The units that a target may stand for, by its lemmas or its forms."""
-        keys = keys_of([sentence[i] for i in target])
+        keys = keys_of(tree, target)
         return list(dict.fromkeys(u for key in keys for u in self.units_of_words.get(key, ())))
 
-    def frames_for(self, sentence: Span, target: Target) -> list[str]:
+    def frames_for(self, tree: Tree, target: Target) -> list[str]:
         """The frames that a target may evoke: none if the lexicon lacks it."""
-        units = self.units_for(sentence, target)
+        units = self.units_for(tree, target)
         return list(dict.fromkeys(frame for unit in units for frame in self.frames_of_unit[unit]))
 
     def including(self, sentences: Iterable[Annotated]) -> "Lexicon":
@@ -74,11 +81,10 @@ class Lexicon:
         roles = {frame: dict(types) for frame, types in self.roles.items()}
         units = {frame: list(names) for frame, names in self.units.items()}
         spellings = {words: list(names) for words, names in self.spellings.items()}
-        for sentence, frames in sentences:
+        for (tree, _), frames in sentences:
             for found in frames:
-                tokens = [sentence[i] for i in found.target]
-                keys = keys_of(tokens)
-                unit = found.unit or f"{keys[0]}.{part_of_speech(tokens[0])}"
+                keys = keys_of(tree, found.target)
+                unit = found.unit or f"{keys[0]}.{part_of_speech(tree, found.target[0])}"
                 types = roles.setdefault(found.frame, {})
                 types.update({r.name: RoleType() for r in found.roles if r.name not in types})
                 if unit not in units.setdefault(found.frame, []):
@@ -108,9 +114,9 @@ _PARTS_OF_SPEECH = {
 }  # fmt: skip
 
 
-def part_of_speech(token: Token) -> str:
-    """The token's part of speech as a unit's name ends: "v", "n", "a" and so on."""
-    return _PARTS_OF_SPEECH.get(token.pos_, "x")
+def part_of_speech(tree: Tree, word: int) -> str:
+    """The word's part of speech as a unit's name ends: "v", "n", "a" and so on."""
+    return _PARTS_OF_SPEECH.get(tree.pos[word], "x")
 
 
 def words_of(unit: str) -> str:
@@ -119,15 +125,35 @@ def words_of(unit: str) -> str:
     return " ".join(re.sub(r"(-|n't|'s\b)", r" \1 ", words).split())
 
 
-def keys_of(tokens: Sequence[Token]) -> list[str]:
-    """The ways to look tokens up: as lemmas, with one end inflected, and as they are written."""
-    forms = [token.lower_ for token in tokens]
-    lemmas = [_lemma(token) for token in tokens]
+def keys_of(tree: Tree, target: Target) -> list[str]:
+    """The ways to look a target up: as lemmas, with one end inflected, and as it is written."""
+    forms = [tree.texts[word].lower() for word in target]
+    lemmas = [_singular_lemma(tree, word) for word in target]
     ways = (lemmas, lemmas[:1] + forms[1:], forms[:-1] + lemmas[-1:], forms)
     return [" ".join(words) for words in ways]
 
 
-def _lemma(token: Token) -> str:
-    lemma = token.lemma_.lower() or token.lower_
+def lemma_of(tree: Tree, word: int) -> str:
+    """The word's lemma. The tree gives "be" for every 's, though a possessive is no verb."""
+    lemma = tree.lemmas[word]
+    if not lemma or (lemma == "be" and tree.pos[word] not in ("VERB", "AUX")):
+        return tree.texts[word].lower()
+    return lemma
+
+
+def _singular_lemma(tree: Tree, word: int) -> str:
+    lemma = lemma_of(tree, word)
     # spaCy leaves the plural on a word that it takes for a name, as in "Bell Laboratories".
-    return re.sub("s$", "", re.sub("ies$", "y", lemma)) if token.tag_ == "NNPS" else lemma
+    return re.sub("s$", "", re.sub("ies$", "y", lemma)) if tree.tags[word] == "NNPS" else lemma
+
+
+def head_of(tree: Tree, target: Target) -> int:
+    """The target's word that is nearest to the root."""
+
+    def depth(word: int) -> int:
+        steps = 0
+        while tree.heads[word] != word:
+            word, steps = tree.heads[word], steps + 1
+        return steps
+
+    return min(target, key=depth) if len(target) > 1 else target[0]

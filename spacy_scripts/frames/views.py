@@ -1,14 +1,16 @@
 """Frames on a Doc: stored as offsets and strings, read as Spans."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from spacy.tokens import Doc, Span, Token
 
 from .. import layers
+from ..analysis import Analysis
 from ..errors import ScriptsError
-from .types import Annotated, Annotation, Role
+from .types import Annotated, Annotation, Role, Sentence
 
 LAYER = "frames"
 
@@ -40,7 +42,7 @@ def frames_of(doc: Doc) -> list[Frame] | None:
             probability=found.probability,
             tokens=tuple(doc[i] for i in found.target),
         )
-        for found in _stored(doc)
+        for found in read_frames(doc)
     ]
 
 
@@ -57,44 +59,57 @@ def set_frames(doc: Doc, frames: Iterable[Frame]) -> None:
         target = tuple(token.i for token in frame.tokens or frame.target)
         roles = tuple(Role(name, span.start, span.end) for name, span in frame.roles.items())
         found.append(Annotation(target, frame.name, roles, frame.probability))
-    write_frames(doc, [Annotated(doc[:], sorted(found))])
+    write_token_frames(doc, sorted(found))
+
+
+def sentences_of(doc: Doc) -> list[Sentence]:
+    """The Doc's sentences that have words. A Doc with no boundaries is one sentence."""
+    tree = Analysis.of(doc).tree
+    starts = [bisect_left(tree.sentences, number) for number in dict.fromkeys(tree.sentences)]
+    return [Sentence(tree, range(start, end)) for start, end in pairwise([*starts, len(tree)])]
 
 
 def annotated_sentences(doc: Doc) -> list[Annotated]:
-    """Each sentence with the frames stored for it. A Doc with no boundaries is one sentence."""
-    sentences = list(doc.sents) if doc.has_annotation("SENT_START") else [doc[:]]
-    result = [Annotated(sentence, []) for sentence in sentences]
-    owners = [item for item in result for _ in item.sentence]
-    for found in _stored(doc):
-        sentence, frames = owners[found.target[0]]
-        start, end = sentence.start, sentence.end
-        roles = tuple(
-            Role(role.name, role.start - start, role.end - start)
-            for role in found.roles
-            if start <= role.start and role.end <= end
-        )
-        target = tuple(i - start for i in found.target if i < end)
-        frames.append(found._replace(target=target, roles=roles))
+    """Each sentence with the frames stored for it, less any of their parts outside it."""
+    tree = Analysis.of(doc).tree
+
+    def words_in(start: int, end: int) -> range:
+        return range(bisect_left(tree.tokens, start), bisect_left(tree.tokens, end))
+
+    result = [Annotated(sentence, []) for sentence in sentences_of(doc)]
+    owners = [item for item in result for _ in item.sentence.words]
+    for found in read_frames(doc):
+        if target := [word for token in found.target for word in words_in(token, token + 1)]:
+            (_, words), frames = owners[target[0]]
+            spans = ((role.name, words_in(role.start, role.end)) for role in found.roles)
+            roles = tuple(
+                Role(name, span.start, span.stop)
+                for name, span in spans
+                if span and span[0] in words and span[-1] in words
+            )
+            inside = tuple(word for word in target if word in words)
+            frames.append(found._replace(target=inside, roles=roles))
     return result
 
 
-def write_frames(doc: Doc, sentences: Iterable[Annotated]) -> None:
-    """Store the frames of the Doc's sentences, in the place of any that it had."""
+def write_frames(
+    doc: Doc, frames: Iterable[Annotation], starts: Sequence[int], ends: Sequence[int]
+) -> None:
+    """Replace the Doc's frames. Their indexes are into the words' offsets, `starts` and `ends`."""
     rows = []
-    for sentence, frames in sentences:
-        for found in frames:
-            target = [_offsets(sentence, i, i + 1) for i in found.target]
-            roles = [[role.name, *_offsets(sentence, role.start, role.end)] for role in found.roles]
-            rows.append([found.frame, target, roles, float(found.probability), found.unit])
+    for found in frames:
+        target = [[starts[word], ends[word]] for word in found.target]
+        roles = [[role.name, starts[role.start], ends[role.end - 1]] for role in found.roles]
+        rows.append([found.frame, target, roles, float(found.probability), found.unit])
     layers.write(doc, LAYER, {"frames": rows})
 
 
-def _offsets(sentence: Span, start: int, end: int) -> list[int]:
-    last = sentence[end - 1]
-    return [sentence[start].idx, last.idx + len(last)]
+def write_token_frames(doc: Doc, frames: Iterable[Annotation]) -> None:
+    """Replace the Doc's frames with some whose indexes are its tokens."""
+    write_frames(doc, frames, [t.idx for t in doc], [t.idx + len(t) for t in doc])
 
 
-def _stored(doc: Doc) -> Iterable[Annotation]:
+def read_frames(doc: Doc) -> Iterator[Annotation]:
     """The frames with token indexes of the Doc, less whatever was cut away from it."""
     for part in layers.read(doc, LAYER):
         for name, offsets, fillers, probability, unit in part.record["frames"]:

@@ -2,8 +2,11 @@ import pickle
 
 import pytest
 import spacy
+from parses import parse
 from spacy.training import Example
+from spacy.util import ignore_error
 
+from spacy_scripts.analysis import Analysis
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.frames.loglinear import train
 from spacy_scripts.frames.views import Frame
@@ -38,7 +41,7 @@ def test_a_separated_unit(nlp):
 
 def test_a_verb_that_framenet_lacks(nlp):
     doc = nlp("She guttled the soup.")
-    assert not nlp.get_pipe("frame_parser").parser.lexicon.frames_for(doc[:], (1,))
+    assert not nlp.get_pipe("frame_parser").parser.lexicon.frames_for(Analysis.of(doc).tree, (1,))
     assert shown(doc)[0] == "Ingestion(Ingestor=She, Ingestibles=the soup)"
 
 
@@ -52,6 +55,55 @@ def test_a_batch_gives_what_single_texts_give(nlp):
 def test_a_very_long_sentence_is_read_to_its_end(nlp):
     doc = nlp("We bought " + ", ".join(["red apples"] * 150))
     assert doc._.frames[-1].target.end == len(doc)
+
+
+@pytest.fixture(scope="module", params=["loglinear", "best"])
+def component(request):
+    return spacy.blank("en").add_pipe("frame_parser", config={"method": request.param})
+
+
+@pytest.mark.parametrize(
+    ("english", "universal", "expected"),
+    [
+        (
+            "She/PRP/nsubj/1 bought=buy/VBD/ROOT/1 a/DT/det/3 bicycle/NN/dobj/1 "
+            "from/IN/prep/1 her/PRP$/poss/6 cousin/NN/pobj/4",
+            "She/PRP/nsubj/1 bought=buy/VBD/root/1 a/DT/det/3 bicycle/NN/obj/1 "
+            "from/IN/case/6 her/PRP$/nmod:poss/6 cousin/NN/obl/1",
+            "Commerce_buy(Buyer=She, Goods=a bicycle, Seller=from her cousin)",
+        ),
+        (
+            "The/DT/det/1 cake/NN/nsubjpass/3 was=be/VBD/auxpass/3 eaten=eat/VBN/ROOT/3 "
+            "by/IN/agent/3 the/DT/det/6 dog/NN/pobj/4",
+            "The/DT/det/1 cake/NN/nsubj:pass/3 was=be/VBD/aux:pass/3 eaten=eat/VBN/root/3 "
+            "by/IN/case/6 the/DT/det/6 dog/NN/obl:agent/3",
+            "Ingestion(Ingestibles=The cake, Ingestor=by the dog)",
+        ),
+    ],
+)
+def test_universal_dependencies_give_the_same_frames(component, english, universal, expected):
+    one, other = component(parse(english)), component(parse(universal))
+    assert expected in shown(other)
+    assert shown(other) == shown(one)
+    assert [x.probability for x in other._.frames] == [x.probability for x in one._.frames]
+
+
+def test_whitespace_and_earlier_sentences_do_not_shift_spans(component, md):
+    doc = component(md("Hello there.\n\nThe woman \n bought   a car."))
+    assert "Commerce_buy(Buyer=The woman, Goods=a car)" in shown(doc)
+
+
+def test_only_the_failing_doc_goes_to_the_error_handler(md):
+    nlp, failed = spacy.blank("en", vocab=md.vocab), []
+    nlp.add_pipe("frame_parser", config={"method": "loglinear"})
+    docs = [md(BELLA), nlp.make_doc("Not parsed."), md("I called her up.")]
+    with pytest.raises(ScriptsError, match="dependency parse"):
+        list(nlp.pipe(docs))
+    nlp.set_error_handler(lambda name, _, some, error: failed.append((name, list(some))))
+    assert [bool(doc._.frames) for doc in nlp.pipe(docs)] == [True, True]
+    assert failed == [("frame_parser", [docs[1]])]
+    nlp.set_error_handler(ignore_error)
+    assert nlp(docs[1])._.frames is None
 
 
 def test_the_component_pickles(nlp, md):

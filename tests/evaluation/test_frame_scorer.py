@@ -4,9 +4,11 @@ import pytest
 from spacy.lang.en import English
 from spacy.tokens import Doc
 
-from spacy_scripts.evaluation.frames import Scorer, evaluate, precision_recall_f1, target_tally
+from research.frames.scoring import PartialScorer, evaluate
+from spacy_scripts.evaluation.frames import Scorer, precision_recall_f1, target_tally
 from spacy_scripts.frames.lexicon import Lexicon, Relation, RoleType
 from spacy_scripts.frames.types import Annotated, Annotation, Role
+from spacy_scripts.frames.views import sentences_of
 
 CORE, OTHER = RoleType(True), RoleType(False)
 LEXICON = Lexicon(
@@ -23,7 +25,7 @@ LEXICON = Lexicon(
         Relation("See_also", "Buying", "Selling"),
     ],
 )
-EXACT, PARTIAL = Scorer(LEXICON), Scorer(LEXICON, partial=True)
+EXACT, PARTIAL = Scorer(LEXICON), PartialScorer(LEXICON)
 
 
 def frame(name, target=(1,), **roles):
@@ -89,7 +91,7 @@ class AlwaysBuying:
 
     lexicon = LEXICON
 
-    def read(self, sentences):
+    def prepare(self, sentences):
         self.sentences = sentences
         return self
 
@@ -111,7 +113,10 @@ def test_each_stage_is_given_the_gold_of_the_stage_before():
         frame("Getting", (3,), Recipient=(0, 1)),
         frame("Stealing", (5,)),
     ]
-    scores = {k: v["f"] for k, v in evaluate(AlwaysBuying(), [Annotated(doc[:], gold)]).items()}
+    scores = {
+        k: v["f"]
+        for k, v in evaluate(AlwaysBuying(), [Annotated(sentences_of(doc)[0], gold)]).items()
+    }
     assert scores == pytest.approx(
         {
             "targets": 2 * 1 / (1 + 3),

@@ -43,10 +43,16 @@ def test_frames_survive_joining_and_merging(doc):
     assert shown(doc) == [(CALL, ["called", "up"])]
 
 
-def test_sentences_count_from_their_own_start(doc):
-    roles = (Role("Communicator", 0, 1), Role("Addressee", 2, 4))
-    expected = [[], [Annotation((1, 4), "Contacting", roles, 0.5)]]
-    assert [frames for _, frames in annotated_sentences(doc)] == expected
+def test_gold_counts_the_words_of_the_tree_and_stays_in_its_sentence():
+    words = ["Hi", "\n", "Bella", "called", " ", "Aunt", "Minnie", "up"]
+    doc = Doc(spacy.blank("en").vocab, words, sent_starts=[i in (0, 2) for i in range(8)])
+    roles = {"Communicator": doc[2:3], "Addressee": doc[4:7], "Message": doc[0:1]}
+    set_frames(doc, [Frame("Contacting", doc[3:8], roles, 0.5, (doc[3], doc[7]))])
+    gold = Annotation(
+        (2, 5), "Contacting", (Role("Communicator", 1, 2), Role("Addressee", 3, 5)), 0.5
+    )
+    found = [(sentence.words, frames) for sentence, frames in annotated_sentences(doc)]
+    assert found == [(range(1), []), (range(1, 6), [gold])]
 
 
 @pytest.mark.parametrize("filler", [lambda x: "Bella", lambda x: x[2:2], lambda x: x.copy()[2:3]])

@@ -7,14 +7,15 @@ import pytest
 
 from research.corpora import framenet
 from research.frames.baselines import GildeaJurafsky, JohanssonNugues
+from research.frames.scoring import evaluate
+from research.frames.train_loglinear import GROUPS, train_from_scratch
 from spacy_scripts.errors import ScriptsError
-from spacy_scripts.evaluation.frames import Scorer, evaluate, precision_recall_f1
+from spacy_scripts.evaluation.frames import Scorer, precision_recall_f1
 from spacy_scripts.frames.decoding import beam_search
 from spacy_scripts.frames.lexicon import Lexicon
 from spacy_scripts.frames.loglinear import LogLinearParser
 from spacy_scripts.frames.loglinear.arguments import span_features
-from spacy_scripts.frames.loglinear.training import GROUPS, role_cases, train_from_scratch
-from spacy_scripts.frames.loglinear.trees import batches
+from spacy_scripts.frames.loglinear.training import batches, role_examples
 
 SLICE = ["ANC__110CYL068.xml", "ANC__110CYL070.xml", "ANC__110CYL200.xml", "ANC__110CYL072.xml"]
 
@@ -45,8 +46,12 @@ def test_exemplars_that_repeat_the_full_text_are_dropped():
 def test_offsets_become_tokens(data):
     for sentence, frames in data.train:
         for found in frames:
-            assert all(0 <= role.start < role.end <= len(sentence) for role in found.roles)
-    pairs = [(s[one.target[0]].lower_, one.unit) for s, frames in data.train for one in frames]
+            assert all(0 <= role.start < role.end <= len(sentence.words) for role in found.roles)
+    pairs = [
+        (s.tree.texts[one.target[0]].lower(), one.unit)
+        for s, frames in data.train
+        for one in frames
+    ]
     assert sum(word[:2] == unit[:2].lower() for word, unit in pairs) > 0.9 * len(pairs)
 
 
@@ -79,9 +84,9 @@ def test_training_on_a_slice(data):
     ],
 )
 def test_a_baseline_fits_its_training_data(data, baseline, describe):
-    cases = role_cases(batches(data.train), data.shipped.pruner, describe)
+    examples = role_examples(batches(data.train), data.shipped.pruner, describe)
     tallies = [
         Scorer(data.shipped.lexicon).roles([x.gold._replace(roles=beam_search(roles))], [x.gold])
-        for x, roles in zip(cases, baseline(cases)(cases), strict=True)
+        for x, roles in zip(examples, baseline(examples)(examples), strict=True)
     ]
     assert precision_recall_f1(tallies)["f"] > 0.75

@@ -2,19 +2,19 @@
 
 import copy
 
+import numpy as np
 import torch
 from torch import nn
 
 from ...encoder.export import SmallEmbedding, export_encoder, quantise_by_run, trace
 from ...encoder.training import tensors
 from ...encoder.windows import encoder_inputs
-from .examples import Example, Teacher
-from .inputs import role_inputs
+from .examples import Example
 from .network import Network, SharedEmbedding
 
 
 @torch.no_grad()
-def export(network: Network, teacher: Teacher, example: Example) -> dict[str, bytes]:
+def export(network: Network, role_table: np.ndarray, example: Example) -> dict[str, bytes]:
     """The graphs that `EncoderParser` runs, traced on an example that has a frame."""
     network = copy.deepcopy(network).eval()
     vectors = network.frames.vectors()
@@ -30,8 +30,8 @@ def export(network: Network, teacher: Teacher, example: Example) -> dict[str, by
     targets = words[[0, 0]]
     frames = torch.tensor([example.frames[0].frame] * 2)
     roles = {"words": words, "targets": targets, "frames": frames}
-    roles["roles"] = torch.from_numpy(teacher.role_table)[frames]
-    roles |= tensors(role_inputs(example.window.tree, [example.frames[0].target] * 2))
+    roles["roles"] = torch.from_numpy(role_table)[frames]
+    roles |= tensors(example.window.syntax([example.frames[0].target] * 2))
     priors = torch.zeros(2, example.priors.shape[1])
     graphs = {
         "encoder": export_encoder(network.encoder, example.window.inputs),

@@ -1,58 +1,57 @@
-"""From spaCy's tokens to the arrays that the network reads, in training and at run time alike."""
+"""From a sentence to the arrays that the network reads, in training and at run time alike."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
-from spacy.tokens import Span
 
+from ...analysis import Tree
 from ...encoder.windows import Arrays, Vocabulary, stack
 from ..lexicon import Lexicon
-from ..types import Target
-from .syntax import Tree
+from ..types import Sentence, Target
+from .syntax import syntax_features
 
 WINDOW = 120
 """Words. Even at four pieces each, they fit the encoder's positions."""
 
 
 class SentenceWindow:
-    """Words that the encoder reads together. `tokens` gives their indexes in the sentence."""
+    """Some `words` of a sentence that the encoder reads together."""
 
     def __init__(
-        self, vocabulary: Vocabulary, sentence: Span, tokens: list[int], exemplar: bool = False
+        self, vocabulary: Vocabulary, tree: Tree, words: range, exemplar: bool = False
     ) -> None:
-        words = [sentence[i] for i in tokens]
-        texts, deps, tags = zip(*((w.text, w.dep_, w.tag_) for w in words), strict=True)
-        self.tokens, self.inputs = tokens, vocabulary.window(texts, deps, tags, exemplar)
-        self.word_of = {token: word for word, token in enumerate(tokens)}
-        self._heads = [self.word_of.get(w.head.i - sentence.start, i) for i, w in enumerate(words)]
+        own = slice(words.start, words.stop)
+        self.words, self._heads = words, tree.heads[own]
+        self.inputs = vocabulary.window(tree.texts[own], tree.deps[own], tree.tags[own], exemplar)
 
-    @cached_property
-    def tree(self) -> Tree:
-        """The parse. A word whose head is outside the window is a root."""
-        return Tree(np.array(self._heads), self.inputs.features[self.inputs.ends[:, 0], 0])
+    def positions(self, words: Sequence[int]) -> Target:
+        """Those of the words that are in the window, counted from its start."""
+        return tuple(word - self.words.start for word in words if word in self.words)
 
-    def words(self, target: Target) -> Target:
-        """The target, counted in this window's words."""
-        return tuple(self.word_of[token] for token in target if token in self.word_of)
-
-
-def windows_of(vocabulary: Vocabulary, sentence: Span) -> list[SentenceWindow]:
-    """One window, or for a long sentence several that overlap by half. Blanks are left out."""
-    tokens = [i for i, token in enumerate(sentence) if not token.is_space]
-    last = max(len(tokens) - WINDOW, 0)
-    starts = [*range(0, last, WINDOW // 2), last] if tokens else []
-    return [SentenceWindow(vocabulary, sentence, tokens[i : i + WINDOW]) for i in starts]
+    def syntax(self, targets: Sequence[Target]) -> Arrays:
+        """The parse's features, for targets as `positions`. A word with no head here is a root."""
+        pairs = zip(self.words, self._heads, strict=True)
+        heads = np.array([head if head in self.words else word for word, head in pairs])
+        labels = self.inputs.features[self.inputs.ends[:, 0], 0]
+        return syntax_features(heads - self.words.start, labels, targets)
 
 
-def share_out(windows: Sequence[SentenceWindow], targets: Sequence[Target]) -> list[list[int]]:
+def windows_of(vocabulary: Vocabulary, sentence: Sentence) -> list[SentenceWindow]:
+    """One window, or for a long sentence several that overlap by half."""
+    tree, words = sentence
+    last = max(len(words) - WINDOW, 0)
+    starts = [*range(0, last, WINDOW // 2), last]
+    return [SentenceWindow(vocabulary, tree, words[start : start + WINDOW]) for start in starts]
+
+
+def assign(windows: Sequence[SentenceWindow], targets: Sequence[Target]) -> list[list[int]]:
     """For each window, the indexes of the targets that are nearer its middle than any other's."""
-    middles = np.array([window.tokens[len(window.tokens) // 2] for window in windows])
-    shares: list[list[int]] = [[] for _ in windows]
+    middles = np.array([window.words[len(window.words) // 2] for window in windows])
+    assigned: list[list[int]] = [[] for _ in windows]
     for index, target in enumerate(targets):
-        shares[abs(middles - target[0]).argmin() if len(windows) > 1 else 0].append(index)
-    return shares
+        assigned[abs(middles - target[0]).argmin() if len(windows) > 1 else 0].append(index)
+    return assigned
 
 
 def pooling(targets: Sequence[Target], size: int) -> np.ndarray:
@@ -62,11 +61,6 @@ def pooling(targets: Sequence[Target], size: int) -> np.ndarray:
         for word in target:
             row[word] = 1 / len(target)
     return weights
-
-
-def role_inputs(tree: Tree, targets: Sequence[Target]) -> Arrays:
-    """What `network.RoleHead` takes from the parse."""
-    return {"paths": tree.paths(targets), "spans": tree.spans, "places": tree.places(targets)}
 
 
 def role_table(lexicon: Lexicon) -> np.ndarray:

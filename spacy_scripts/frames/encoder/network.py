@@ -8,18 +8,20 @@ from torch.nn import functional as F
 from transformers import BertModel
 
 from ...encoder.network import NEVER, EncoderNetwork, embedding
-from ..lexicon import Lexicon
+from ..lexicon import SHARING_RELATIONS, Lexicon
 from .priors import TARGET_FEATURES
 from .syntax import PATH_FEATURES, PLACES, SHAPES, WIDTHS
 
+# These were set by judgement.
 WIDTH = 192
 ROLE_WIDTH = 256
 SPANS_KEPT = 20
-_SHARING = ("Inheritance", "Using", "Perspective_on", "Causative_of", "Inchoative_of", "Subframe")
+_MAX_ANCESTORS = 4
+_SPAN_BIAS = -4  # Few spans fill a role.
 
 
 class SharedEmbedding(nn.Module):
-    """Each item's vector is the sum of its parts' vectors, so rare items learn from their kin."""
+    """Each item's vector is the sum of its parts' vectors, which rare items share with others."""
 
     members: Tensor
 
@@ -36,28 +38,28 @@ class SharedEmbedding(nn.Module):
         return self.parts(self.members[items.flatten()]).unflatten(0, items.shape)
 
 
-def _lineage(item: Hashable, parents: dict[Hashable, list[Hashable]]) -> list[Hashable]:
+def _with_ancestors(item: Hashable, parents: dict[Hashable, list[Hashable]]) -> list[Hashable]:
     """The item and its nearest few ancestors."""
     line = [item]
     for member in line:
         line += [parent for parent in parents.get(member, ()) if parent not in line]
-    return line[:5]
+    return line[: 1 + _MAX_ANCESTORS]
 
 
 def _parts(lexicon: Lexicon) -> tuple[list[list[Hashable]], list[list[Hashable]]]:
     """The parts of each frame and of each role, in the order of `inputs.role_table`."""
     parents: dict[Hashable, list[Hashable]] = {}
     for kind, parent, child, roles in lexicon.relations:
-        if kind in _SHARING:
+        if kind in SHARING_RELATIONS:
             parents.setdefault(child, []).append(parent)
             for above, below in roles:
                 parents.setdefault((child, below), []).append((parent, above))
     role_parts: list[list[Hashable]] = [
-        [name, (core,), (core, name), ("type", kind), *_lineage((frame, name), parents)]
+        [name, (core,), (core, name), ("type", kind), *_with_ancestors((frame, name), parents)]
         for frame in lexicon.frames
         for name, (core, kind) in lexicon.roles[frame].items()
     ]
-    return [_lineage(frame, parents) for frame in lexicon.frames], [[None], *role_parts]
+    return [_with_ancestors(frame, parents) for frame in lexicon.frames], [[None], *role_parts]
 
 
 class TargetHead(nn.Module):
@@ -82,7 +84,7 @@ class FrameHead(nn.Module):
         super().__init__()
         size = meanings.shape[1]
         self.register_buffer("meanings", meanings)
-        self.frames: nn.Module = SharedEmbedding(parts, size, 0)
+        self.frames = SharedEmbedding(parts, size, 0)
         self.query = nn.Linear(size, size)
         nn.init.eye_(self.query.weight)
 
@@ -124,17 +126,16 @@ class RoleHead(nn.Module):
         return self.target(targets) + self.frames(frames).repeat(1, 2)
 
     def find(self, states: Tensor, spans: Tensor, places: Tensor) -> Tensor:
-        """The log odds that each span fills some role: votes by its two ends and its head."""
+        """The log odds that each span fills some role: a sum over its two ends and its head."""
         first, last, head, shape, width = spans.unbind(-1)
         votes = self.edges(states).flatten(1)
         size = self.edges.out_features
         by_head = head * size + 2 * PLACES
-        odds = votes.gather(1, first * size + places) + votes.gather(
-            1, last * size + PLACES + places
-        )
+        odds = votes.gather(1, first * size + places)
+        odds = odds + votes.gather(1, last * size + PLACES + places)
         for column in (by_head + shape, by_head + SHAPES + width):
             odds = odds + votes.gather(1, column.expand_as(places))
-        return odds + self.layout(places * SHAPES + shape)[..., 0] - 4
+        return odds + self.layout(places * SHAPES + shape)[..., 0] + _SPAN_BIAS
 
     def label(
         self, states: Tensor, query: Tensor, spans: Tensor, places: Tensor, roles: Tensor

@@ -7,15 +7,18 @@ from math import log, log1p
 from typing import NamedTuple
 
 import numpy as np
-from spacy.tokens import Span
+from spacy.lang.lex_attrs import is_punct
 
+from ...analysis import Tree
 from ..lexicon import Lexicon, keys_of, part_of_speech
-from ..types import Annotated, Annotation, Target
+from ..types import Annotated, Annotation, Sentence, Target
 
 TARGET_FEATURES = 9
-_REACH = 8
-"""The two words of a separated unit are fewer than this many tokens apart."""
-_CACHED = 50_000
+# These three were set by judgement.
+_MAX_SEPARATION = 7  # Between the two words of a unit such as "call ... up".
+_SENSE_SMOOTHING = 0.5
+_OTHER_POS_WEIGHT = 0.03  # For a unit whose part of speech is not the target's.
+_CACHE_SIZE = 50_000
 _ENDINGS = [
     (re.compile(f"{ending}$"), rest)
     for ending, rest in (
@@ -34,13 +37,14 @@ class Entry(NamedTuple):
 
 
 class Priors:
-    """Counts from running text: of each "unit frame", and of each word, `met` and `marked`."""
+    """Counts from running text: of each "unit frame", and of each word, `seen` and `marked`."""
 
     def __init__(
-        self, lexicon: Lexicon, senses: dict[str, int], met: dict[str, int], marked: dict[str, int]
+        self, lexicon: Lexicon, senses: dict[str, int], seen: dict[str, int], marked: dict[str, int]
     ) -> None:
-        self.lexicon, self.senses, self.met, self.marked = lexicon, senses, met, marked
-        self._entries: dict[tuple[tuple[int, ...], ...], Entry] = {}
+        self.lexicon, self.senses, self.seen, self.marked = lexicon, senses, seen, marked
+        self._entries: dict[tuple[tuple[str, ...], ...], Entry] = {}
+        # The lengths of the longer units, by their first word and then their second.
         self._phrases: dict[str, dict[str, set[int]]] = {}
         for words in map(str.split, lexicon.units_of_words):
             if len(words) > 1:
@@ -49,86 +53,93 @@ class Priors:
     @classmethod
     def count(cls, lexicon: Lexicon, sentences: Sequence[Annotated]) -> "Priors":
         """The priors of fully annotated sentences."""
-        senses, met, marked = Counter[str](), Counter[str](), Counter[str]()
-        priors = cls(lexicon, senses, met, marked)
+        senses, seen, marked = Counter[str](), Counter[str](), Counter[str]()
+        priors = cls(lexicon, senses, seen, marked)
         for sentence, frames in sentences:
-            senses.update(priors._sense(sentence, found) for found in frames)
+            senses.update(priors._sense(sentence.tree, found) for found in frames)
             gold = {found.target for found in frames}
-            words = {one: priors.entry(sentence, one).word for one in priors.candidates(sentence)}
-            met.update(words.values())
-            marked.update(word for target, word in words.items() if target in gold)
+            for target in priors.candidates(sentence):
+                word = priors.entry(sentence.tree, target).word
+                seen[word] += 1
+                if target in gold:
+                    marked[word] += 1
         return priors
 
-    def candidates(self, sentence: Span) -> list[Target]:
+    def candidates(self, sentence: Sentence) -> list[Target]:
         """Every word, so that unseen targets have a chance, and the lexicon's longer units."""
-        tokens = {i: token for i, token in enumerate(sentence) if not token.is_space}
-        keys = {i: self.entry(sentence, (i,)).keys for i in tokens}
-        order = list(tokens)
+        tree, words = sentence
+        keys = {word: self.entry(tree, (word,)).keys for word in words}
         phrases: set[Target] = set()
-        for at, (i, token) in enumerate(tokens.items()):
-            for seconds in filter(None, map(self._phrases.get, keys[i])):
-                linked = [other.i - sentence.start for other in (*token.rights, token.head)]
-                for j in (j for j in linked if i < j < i + _REACH and j in keys):
-                    phrases.update((i, j) for key in keys[j] if key in seconds)
-                for key in (key for j in order[at + 1 : at + 2] for key in keys[j]):
-                    phrases.update(tuple(order[at : at + size]) for size in seconds.get(key, ()))
-        words = [(i,) for i, token in tokens.items() if not token.is_punct]
-        return sorted([*words, *(one for one in phrases if self.entry(sentence, one).units)])
+        for word in words:
+            for lengths in filter(None, map(self._phrases.get, keys[word])):
+                for other in (*tree.children[word], tree.heads[word]):
+                    is_near = word < other <= word + _MAX_SEPARATION and other in words
+                    if is_near and not keys[other].isdisjoint(lengths):
+                        phrases.add((word, other))
+                for second in keys.get(word + 1, ()):
+                    ends = (min(word + length, words.stop) for length in lengths.get(second, ()))
+                    phrases.update(tuple(range(word, end)) for end in ends)
+        single = [(word,) for word in words if not is_punct(tree.texts[word])]
+        return sorted([*single, *(one for one in phrases if self.entry(tree, one).units)])
 
     def of_targets(
-        self, sentence: Span, targets: Iterable[Target], gold: set[Target] | None = None
+        self, tree: Tree, targets: Iterable[Target], gold: set[Target] | None = None
     ) -> np.ndarray:
         """Features of candidates. A training sentence gives its `gold`, to leave itself out."""
         rows = []
         for target in targets:
-            word, _, units = self.entry(sentence, target)
-            met, marked = self.met.get(word, 0), self.marked.get(word, 0)
+            word, _, units = self.entry(tree, target)
+            seen, marked = self.seen.get(word, 0), self.marked.get(word, 0)
             if gold is not None:
-                met, marked = met - 1, marked - (target in gold)
+                seen, marked = seen - 1, marked - (target in gold)
             fits = any(units.values())
-            rate = (marked + 0.1 + 0.4 * fits) / (met + 1)
+            # The share that is marked, smoothed towards 0.5 for a listed word and 0.1 for another.
+            rate = (marked + 0.1 + 0.4 * fits) / (seen + 1)
             gap = target[-1] - target[0] >= len(target)
             rows.append(
-                (log(rate / (1 - rate)), rate, log1p(marked), log1p(met - marked), met == 0)
+                (log(rate / (1 - rate)), rate, log1p(marked), log1p(seen - marked), seen == 0)
                 + (bool(units), fits, len(target) > 1, gap)
             )
         return np.array(rows, np.float32).reshape(-1, TARGET_FEATURES)
 
     def of_frames(
-        self, sentence: Span, target: Target, gold: Annotation | None = None, counted: bool = True
+        self, tree: Tree, target: Target, gold: Annotation | None = None, counted: bool = True
     ) -> dict[str, float]:
-        """The log prior of each frame that the lexicon allows, less any `gold` of its own."""
-        own = self._sense(sentence, gold) if gold else ""
+        """The log prior of each frame that the lexicon allows, leaving `gold` out of the counts.
+
+        Unless the target's text was `counted`, as an exemplar's is not, the counts are not used.
+        """
+        own = self._sense(tree, gold) if gold else ""
         weights: dict[str, float] = {}
-        for unit, fits in self.entry(sentence, target).units.items():
+        for unit, fits in self.entry(tree, target).units.items():
             for frame in self.lexicon.frames_of_unit[unit]:
                 sense = f"{unit} {frame}"
                 count = self.senses.get(sense, 0) - (sense == own) if counted else 0
-                weights[frame] = weights.get(frame, 0) + (1 if fits else 0.03) * (count + 0.5)
+                weight = (1 if fits else _OTHER_POS_WEIGHT) * (count + _SENSE_SMOOTHING)
+                weights[frame] = weights.get(frame, 0) + weight
         return {frame: log(weight) for frame, weight in weights.items()}
 
-    def is_listed(self, sentence: Span, target: Target) -> bool:
+    def is_listed(self, tree: Tree, target: Target) -> bool:
         """Whether the lexicon has the target in its part of speech."""
-        return any(self.entry(sentence, target).units.values())
+        return any(self.entry(tree, target).units.values())
 
-    def _sense(self, sentence: Span, found: Annotation) -> str:
-        return f"{found.unit or self.entry(sentence, found.target).word} {found.frame}"
+    def _sense(self, tree: Tree, found: Annotation) -> str:
+        return f"{found.unit or self.entry(tree, found.target).word} {found.frame}"
 
-    def entry(self, sentence: Span, target: Target) -> Entry:
+    def entry(self, tree: Tree, target: Target) -> Entry:
         """What the lexicon has for the target."""
-        tokens = [sentence[i] for i in target]
-        key = tuple([(token.lower, token.lemma, token.tag, token.pos) for token in tokens])
+        key = tuple([(tree.texts[i], tree.lemmas[i], tree.tags[i], tree.pos[i]) for i in target])
         if entry := self._entries.get(key):
             return entry
-        units, form = self.lexicon.units_for(sentence, target), tokens[0].lower_
+        units, form = self.lexicon.units_for(tree, target), tree.texts[target[0]].lower()
         if len(target) == 1 and (not units or form.endswith(("ing", "ed"))):
             # A wrong tag spoils the lemma, so endings are also taken off by rule.
             stems = (ending.sub(rest, form) for ending, rest in _ENDINGS)
             guesses = (unit for stem in stems for unit in self.lexicon.units_of_words.get(stem, ()))
             units = units + [unit for unit in guesses if not units or unit.endswith(".v")]
-        keys, suffix = keys_of(tokens), f".{part_of_speech(tokens[0])}"
+        keys, suffix = keys_of(tree, target), f".{part_of_speech(tree, target[0])}"
         fits = {unit: len(target) > 1 or unit.endswith(suffix) for unit in units}
-        if len(self._entries) >= _CACHED:
+        if len(self._entries) >= _CACHE_SIZE:
             self._entries.clear()
         self._entries[key] = entry = Entry(keys[0] + suffix, frozenset(keys), fits)
         return entry

@@ -1,12 +1,12 @@
 """Fine-tuning, in rounds that can be resumed."""
 
+import hashlib
 import logging
-import math
 import random
-import time
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -15,15 +15,18 @@ from ...encoder.training import BASE, Optimizer, batches, pretrained, torch
 from ...errors import ScriptsError
 from ..lexicon import Lexicon, words_of
 from ..types import Annotated
-from .examples import Example, Teacher
+from .examples import Example, exemplar_example, text_examples
 from .export import export
+from .inputs import role_table
+from .losses import WEIGHTS, losses
 from .network import Network
 from .parser import EncoderParser
 from .priors import Priors
 
+# These were set by judgement.
 BATCH_PIECES = 512
-ROUND = 512
-EXEMPLARS_A_SENTENCE = 7
+ROUND_SIZE = 512
+EXEMPLARS_PER_SENTENCE = 7
 RATES = {"encoder": 2e-4, "heads": 1.2e-3, "tables": 3e-3}
 
 logger = logging.getLogger(__name__)
@@ -37,90 +40,89 @@ class Trainer:
             raise ScriptsError("There are no frames to learn from. Give Docs with gold frames.")
         torch.manual_seed(0)
         lexicon = lexicon.including(text)
-        labels = (label for words, _ in text for word in words for label in (word.dep_, word.tag_))
-        bert, vocabulary = pretrained(base, labels)
-        self.teacher = Teacher(vocabulary, Priors.count(lexicon, text))
-        self.text = [example for one in text for example in self.teacher.from_text(one)]
-        meanings = [
+        pairs = ((tree.deps[word], tree.tags[word]) for (tree, words), _ in text for word in words)
+        bert, self.vocabulary = pretrained(base, (label for pair in pairs for label in pair))
+        self.priors, self.role_table = Priors.count(lexicon, text), role_table(lexicon)
+        self.text = [e for one in text for e in text_examples(self.vocabulary, self.priors, one)]
+        meanings = (
             " ".join([frame.replace("_", " "), *map(words_of, lexicon.units[frame])])
             for frame in lexicon.frames
-        ]
-        pieces = [
-            vocabulary.tokenizer.encode(words, add_special_tokens=False).ids for words in meanings
-        ]
+        )
+        encode = self.vocabulary.tokenizer.encode
+        pieces = [encode(words, add_special_tokens=False).ids for words in meanings]
         self.network = Network(bert, lexicon, pieces)
         self.optimizer = Optimizer(self.network, RATES, ("encoder", "frames.query"))
-        self.done = {"text": 0.0, "exemplars": 0.0, "seconds": 0.0}
+        self._data_digest = _digest(repr((base, lexicon)), text)
 
     def train(
-        self,
-        epochs: int,
-        exemplars: Iterable[Annotated] = (),
-        *,
-        minutes: float = math.inf,
-        checkpoint: Path | None = None,
+        self, epochs: int, exemplars: Iterable[Annotated] = (), *, checkpoint: Path | None = None
     ) -> None:
         """Read the text `epochs` times, with a share of exemplars that falls to nothing.
 
-        If that would take more than `minutes`, the schedule is squeezed to end on time. The
-        `checkpoint` is written after each round, and training goes on from it if it exists.
+        The `checkpoint` is written after each round and deleted at the end. If it exists, training
+        goes on from it, provided that the data and the settings are the same.
         """
-        if epochs < 1 or minutes <= 0:
-            raise ScriptsError("Nothing would be learnt. Give `epochs` and `minutes` above 0.")
+        if epochs < 1:
+            raise ScriptsError("Nothing would be learnt. Give `epochs` above 0.")
+        settings = (epochs, BATCH_PIECES, ROUND_SIZE, EXEMPLARS_PER_SENTENCE, RATES, WEIGHTS)
+        run, done, saved_digest = f"{self._data_digest} {settings}", 0, ""
         if checkpoint and checkpoint.exists():
-            self.restore(checkpoint)
-        rng, done = random.Random(0), self.done
+            done, saved_digest = cast(tuple[int, str], self.optimizer.restore(checkpoint, run))
+        rng = random.Random(0)
         text = [one for _ in range(epochs) for one in rng.sample(self.text, len(self.text))]
-        unread = islice(exemplars, int(done["exemplars"]), None)
-        started = time.monotonic() - done["seconds"]
-
-        def progress(read: float) -> float:
-            return min(max(read / len(text), (time.monotonic() - started) / 60 / minutes), 1)
-
-        while progress(start := int(done["text"])) < 1:
-            rng = random.Random(start)
-            torch.manual_seed(start)
-            some = text[start : start + ROUND]
-            share = round(len(some) * EXEMPLARS_A_SENTENCE * (1 - progress(start) ** 2))
-            cut = [self.teacher.from_exemplar(one, rng) for one in islice(unread, share)]
-            steps = [
-                b
-                for part in (some, cut)
-                for b in batches(part, lambda e: e.window.inputs, BATCH_PIECES)
-            ]
-            rng.shuffle(steps)
-            totals: dict[str, list[float]] = {}
-            for step, batch in enumerate(steps, 1):
-                for name, loss in self._step(
-                    batch, progress(start + len(some) * step / len(steps))
-                ):
-                    totals.setdefault(name, []).append(loss)
-            done["text"] += len(some)
-            done["exemplars"] += len(cut)
-            done["seconds"] = time.monotonic() - started
-            if checkpoint:
-                self.optimizer.save(checkpoint, "", done)
-            logger.info(
-                "%.0f%%, %d sentences and %d exemplars read: %s",
-                100 * progress(done["text"]), done["text"], done["exemplars"],
-                ", ".join(f"{name} {np.mean(totals[name]):.3f}" for name in sorted(totals)),
-            )  # fmt: skip
+        unread, digest = iter(exemplars), ""
+        for start in range(0, len(text), ROUND_SIZE):
+            end = min(start + ROUND_SIZE, len(text))
+            count = (end - start) * EXEMPLARS_PER_SENTENCE * (1 - (start / len(text)) ** 2)
+            drawn = list(islice(unread, round(count)))
+            digest = _digest(digest, drawn)
+            if end == done and digest != saved_digest:
+                raise ScriptsError(
+                    f"{checkpoint} was trained on other exemplars. Delete it to start afresh."
+                )
+            if end > done:
+                self._train_round(text[start:end], drawn, start, len(text))
+                if checkpoint:
+                    self.optimizer.save(checkpoint, run, (end, digest))
+        if checkpoint:
+            checkpoint.unlink()
 
     def parser(self) -> EncoderParser:
         """The network as it stands, in the int8 form that runs without PyTorch."""
         example = max(self.text, key=lambda example: len(example.frames))
-        graphs = export(self.network, self.teacher, example)
-        return EncoderParser(Encoder(self.teacher.vocabulary, graphs), self.teacher.priors)
+        graphs = export(self.network, self.role_table, example)
+        return EncoderParser(Encoder(self.vocabulary, graphs), self.priors)
 
-    def restore(self, checkpoint: Path) -> None:
-        """Take up the state that `train` wrote."""
-        self.done = self.optimizer.restore(checkpoint, "")  # type: ignore[assignment]
+    def _train_round(
+        self, text: list[Example], exemplars: list[Annotated], start: int, total: int
+    ) -> None:
+        """Learn from `text`, which follows `start` of the `total` examples of text."""
+        rng = random.Random(start)
+        torch.manual_seed(start)
+        cropped = [exemplar_example(self.vocabulary, self.priors, one, rng) for one in exemplars]
+        steps = [
+            (source, batch)
+            for source, examples in (("text", text), ("exemplar", cropped))
+            for batch in batches(examples, lambda example: example.window.inputs, BATCH_PIECES)
+        ]
+        rng.shuffle(steps)
+        history: dict[str, list[float]] = {}
+        for number, (source, batch) in enumerate(steps, 1):
+            # The text is read many times and needs dropout. An exemplar is read once or twice.
+            self.network.train(source == "text")
+            parts = losses(self.network, batch, self.role_table, self.vocabulary.special("[MASK]"))
+            progress = (start + len(text) * number / len(steps)) / total
+            self.optimizer.step(torch.stack(list(parts.values())).sum(), progress)
+            for name, loss in parts.items():
+                history.setdefault(f"{source} {name}", []).append(loss.item())
+        means = ", ".join(f"{name} {np.mean(history[name]):.3f}" for name in sorted(history))
+        logger.info("%d of %d sentences read: %s", start + len(text), total, means)
 
-    def _step(self, batch: Sequence[Example], progress: float) -> list[tuple[str, float]]:
-        # The text is read many times and needs dropout. An exemplar is read once or twice.
-        is_text = any(example.candidates for example in batch)
-        self.network.train(is_text)
-        losses = self.teacher.losses(self.network, batch, noise=0.05 * is_text)
-        self.optimizer.step(torch.stack(list(losses.values())).sum(), progress)
-        source = "text" if is_text else "exemplar"
-        return [(f"{source} {name}", loss.item()) for name, loss in losses.items()]
+
+def _digest(earlier: str, sentences: Iterable[Annotated]) -> str:
+    """A hash of an earlier one and of all that training reads of the sentences."""
+    digest = hashlib.sha256(earlier.encode())
+    for (tree, words), frames in sentences:
+        columns = (tree.texts, tree.lemmas, tree.pos, tree.tags, tree.deps, tree.heads)
+        digest.update(repr(([c[words.start : words.stop] for c in columns], frames)).encode())
+    return digest.hexdigest()

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..lexicon import Lexicon
+from ...linear import Choices
+from ..lexicon import SHARING_RELATIONS, Lexicon
 from ..types import Annotation, Role
-from .candidates import Candidates, Description, Spans, fillers
-from .hashing import Weights, code, extract
-from .trees import Trees
+from .candidates import Candidates, SpanAtoms, Spans, fillers
+from .columns import Columns
+from .hashing import LabelFeatures, code, extract, score, zero_weights
 
 TEMPLATES = {
     "basic": (
@@ -44,12 +45,11 @@ TEMPLATES = {
         "target_medium route",
     ),
 }  # fmt: skip
-# A role is filled at odds of 3 to 10, which is where F1 is highest.
-_BIAS = 1.2
-_SHARING = ("Inheritance", "Subframe", "Using", "Perspective_on", "Causative_of", "Inchoative_of")
+# Added to a span's log odds, so that a role is filled at odds of 3 to 10, where F1 was highest.
+_FILL_BIAS = 1.2
 
 
-class RoleCase(NamedTuple):
+class RoleExample(NamedTuple):
     """A gold frame to learn from, with its candidates and their features."""
 
     gold: Annotation
@@ -58,7 +58,7 @@ class RoleCase(NamedTuple):
     weight: float = 1.0
 
 
-class Keys(NamedTuple):
+class RoleKeys(NamedTuple):
     """A frame's roles, their keys, and a matrix of which key belongs to which role."""
 
     roles: list[str]
@@ -67,10 +67,10 @@ class Keys(NamedTuple):
 
 
 def span_features(
-    trees: Trees, candidates: Candidates, groups: Collection[str], source: int = 0
+    columns: Columns, candidates: Candidates, groups: Collection[str], source: int = 0
 ) -> np.ndarray:
     """A row for each candidate. `source` sets some features apart for the exemplars."""
-    atoms = Description(trees, candidates)
+    atoms = SpanAtoms(columns, candidates)
     atoms["source"] = np.full(len(candidates.owner), source)
     return extract([t for group, some in TEMPLATES.items() if group in groups for t in some], atoms)
 
@@ -82,43 +82,46 @@ class RoleModel:
     "relations", a role shares with those that frame relations map it to.
     """
 
-    def __init__(self, lexicon: Lexicon, weights: Weights, groups: Collection[str]) -> None:
+    LEARNING_RATE = 0.05  # Set by judgement.
+
+    def __init__(self, lexicon: Lexicon, weights: np.ndarray, groups: Collection[str]) -> None:
         self.weights = weights
         self._lexicon = lexicon
         self._typed = "types" in groups
         self._parents: dict[tuple[str, str], list[tuple[str, str]]] = {}
         for kind, parent, child, roles in lexicon.relations if "relations" in groups else ():
-            for above, below in roles if kind in _SHARING else ():
+            for above, below in roles if kind in SHARING_RELATIONS else ():
                 self._parents.setdefault((child, below), []).append((parent, above))
         self.keys = cache(self._keys)
 
     @classmethod
     def untrained(cls, lexicon: Lexicon, groups: Collection[str]) -> "RoleModel":
         """A model whose weights are all zero."""
-        return cls(lexicon, Weights.zeros(23), groups)
+        return cls(lexicon, zero_weights(23), groups)
 
     def roles(self, frame: str, spans: Spans, features: np.ndarray) -> list[Role]:
         """Each pairing of a span with a role that does better than leaving the role empty."""
         keys = self.keys(frame)
-        scores = self.weights.score(features, keys.keys) @ keys.membership + _BIAS
+        scores = score(self.weights, features, keys.keys) @ keys.membership + _FILL_BIAS
         rows, columns = np.nonzero(scores > 0)
         return [
             Role(keys.roles[column], *spans[row], scores.item(row, column))
             for row, column in zip(rows.tolist(), columns.tolist(), strict=True)
         ]
 
-    def learn(self, case: RoleCase, rate: float) -> None:
-        """One step up the likelihood of each role's span."""
-        roles, keys, membership = self.keys(case.gold.frame)
-        odds = np.exp(np.minimum(self.weights.score(case.features, keys) @ membership, 60))
-        wanted = np.zeros_like(odds)
-        for row, role in fillers(case.spans, case.gold):
-            wanted[row, roles.index(role)] = 1
-        wanted /= np.maximum(wanted.sum(axis=0), 1)
-        gradient = odds / (1 + odds.sum(axis=0)) - wanted
-        self.weights.update(case.features, keys, case.weight * gradient @ membership.T, rate)
+    def choices(self, example: RoleExample) -> Choices | None:
+        """Each role's choice of a span or of none, if there are any roles and spans."""
+        roles, keys, membership = self.keys(example.gold.frame)
+        if not roles or not example.spans:
+            return None
+        right = np.zeros((len(roles), len(example.spans)), bool)
+        for span, role in fillers(example.spans, example.gold):
+            right[roles.index(role), span] = True
+        features = LabelFeatures(len(self.weights), example.features, keys, membership)
+        sizes = np.full(len(roles), len(example.spans))
+        return Choices(features, sizes, right.ravel(), importance=example.weight, optional=True)
 
-    def _keys(self, frame: str) -> Keys:
+    def _keys(self, frame: str) -> RoleKeys:
         types = self._lexicon.roles.get(frame, {})
         owned = []
         for role, (core, semantic_type) in types.items():
@@ -129,4 +132,4 @@ class RoleModel:
         every = list(dict.fromkeys(name for names in owned for name in names))
         membership = np.array([[name in names for names in owned] for name in every], np.float32)
         keys = np.array([code(name) for name in every], np.int64)
-        return Keys(list(types), keys, membership.reshape(len(every), len(types)))
+        return RoleKeys(list(types), keys, membership.reshape(len(every), len(types)))

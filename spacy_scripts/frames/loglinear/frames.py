@@ -6,17 +6,19 @@ The features g are of two kinds: the target's context with the frame, and the ta
 relation to the unit. The second kind gives a frame to a target that the lexicon lacks.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ..lexicon import Lexicon, keys_of, part_of_speech
+from ...analysis import Tree
+from ...linear import Choices, Gradient
+from ..lexicon import Lexicon, head_of, keys_of, part_of_speech
 from ..types import Annotation, Target
-from .hashing import NO_KEY, Weights, code, extract
-from .trees import Trees
-from .words import Relatives
+from .columns import Columns, beside
+from .hashing import NO_KEY, code, extract, gradient, score, zero_weights
+from .words import RelatedUnits
 
 _BAG = range(-8, 9)
 _DEPENDENTS = ("subject", "object", "attribute", "governor", "complement", "modifier")
@@ -42,14 +44,14 @@ TEMPLATES = {
 }  # fmt: skip
 
 
-class Word(NamedTuple):
+class TargetWord(NamedTuple):
     """A target as WordNet would list it ("call up.v"), and the units that it spells."""
 
     entry: str
     units: tuple[str, ...]
 
 
-class Choices(NamedTuple):
+class FrameOptions(NamedTuple):
     """A word's possible frames. A row stands for one unit, or for all a frame's unrelated ones."""
 
     frames: list[str]
@@ -59,100 +61,112 @@ class Choices(NamedTuple):
     log_count: np.ndarray
 
 
-class FrameCase(NamedTuple):
+class FrameExample(NamedTuple):
     """A target to learn from."""
 
-    word: Word
+    word: TargetWord
     context: np.ndarray
     frame: str
     weight: float = 1.0
 
 
+class OptionFeatures(NamedTuple):
+    """g(f, l, t, x) for each row of a target's options, as the learner takes it."""
+
+    table_size: int
+    options: FrameOptions
+    context: np.ndarray
+
+    def scores(self, weights: np.ndarray) -> np.ndarray:
+        by_frame = score(weights, self.context[None], self.options.keys)[0]
+        return by_frame[self.options.frame_of_row] + score(weights, self.options.features)[:, 0]
+
+    def gradient(self, errors: np.ndarray) -> Gradient:
+        size, options, context = self
+        by_frame = np.bincount(options.frame_of_row, errors)
+        of_units = gradient(size, options.features, NO_KEY, errors[:, None])
+        return of_units + gradient(size, context[None], options.keys, by_frame[None])
+
+
 def context_features(
-    trees: Trees, targets: Sequence[Sequence[Target]], groups: Collection[str], source: int = 0
+    columns: Columns, located: np.ndarray, groups: Collection[str], source: int = 0
 ) -> np.ndarray:
     """A row for each target. `source` sets some features apart for the exemplars."""
-    head, first, last = trees.locate(targets)
-    tokens = {slot: children[head] for slot, children in trees.child.items()}
-    tokens |= {
+    head, first, last = located
+    rows = {
         "": head,
-        "governor": trees.head[head],
-        "complement": trees.content[tokens["preposition"]],
-        "opener": trees.child["marker"][tokens["clause"]],
-        "before": trees.beside(first, -1),
-        "after": trees.beside(last, 1),
+        "governor": columns["head"][head],
+        "complement": columns["content"][columns["preposition"][head]],
+        "opener": columns["marker"][columns["clause"][head]],
+        "before": beside(columns, first, -1),
+        "after": beside(columns, last, 1),
     }
     atoms = {"source": np.full(len(head), source)}
     for offset in _BAG:
-        near = trees.beside(head, offset)
-        atoms |= {f"near#{offset}": trees.lemma[near], f"topic#{offset}": trees.medium[near]}
+        near = beside(columns, head, offset)
+        atoms[f"near#{offset}"] = columns["lemma"][near]
+        atoms[f"topic#{offset}"] = columns["medium"][near]
     templates = [one for group, some in TEMPLATES.items() if group in groups for one in some]
     for name in {name for template in templates for name in template.split()} - set(atoms):
-        token, _, column = name.rpartition("_")
-        atoms[name] = getattr(trees, column)[tokens[token]]
+        # Any other word, as in "subject_lemma", is a dependent of the target's head.
+        word, _, column = name.rpartition("_")
+        atoms[name] = columns[column][rows[word] if word in rows else columns[word][head]]
     return extract(templates, atoms)
 
 
 class FrameModel:
     """Chooses each target's frame, independently of the other targets."""
 
-    def __init__(self, lexicon: Lexicon, weights: Weights) -> None:
+    # For the units' features and for the context's, set by judgement. With 0.05 for both, the
+    # accuracy on unseen words halves.
+    LEARNING_RATE = (0.15, 0.05)
+
+    def __init__(self, lexicon: Lexicon, weights: np.ndarray) -> None:
         self.weights = weights
         self._lexicon = lexicon
-        self._relatives = Relatives(lexicon)
-        self.choices = lru_cache(maxsize=20_000)(self._choices)
+        self._related = RelatedUnits(lexicon)
+        self.options = lru_cache(maxsize=20_000)(self._options)
 
     @classmethod
     def untrained(cls, lexicon: Lexicon) -> "FrameModel":
         """A model whose weights are all zero."""
-        return cls(lexicon, Weights.zeros(22))
+        return cls(lexicon, zero_weights(22))
 
-    def words(self, trees: Trees, targets: Sequence[Sequence[Target]]) -> Iterator[Word]:
-        """The batch's targets as words."""
-        heads = iter(trees.locate(targets)[0].tolist())
-        for sentence, some in zip(trees.sentences, targets, strict=True):
-            for target in some:
-                lemmas = keys_of([sentence[i] for i in target])[0]
-                entry = f"{lemmas}.{part_of_speech(trees.tokens[next(heads)])}"
-                yield Word(entry, tuple(self._lexicon.units_for(sentence, target)))
+    def word(self, tree: Tree, target: Target) -> TargetWord:
+        """What WordNet and the lexicon call a target."""
+        entry = f"{keys_of(tree, target)[0]}.{part_of_speech(tree, head_of(tree, target))}"
+        return TargetWord(entry, tuple(self._lexicon.units_for(tree, target)))
 
-    def own_frames(self, word: Word) -> set[str]:
+    def own_frames(self, word: TargetWord) -> set[str]:
         """The frames that the lexicon lists the word under."""
         return {frame for unit in word.units for frame in self._lexicon.frames_of_unit[unit]}
 
-    def best(self, target: Target, word: Word, context: np.ndarray) -> Annotation:
+    def best(self, target: Target, word: TargetWord, context: np.ndarray) -> Annotation:
         """The target with its likeliest frame."""
         known = self.own_frames(word)
         if len(known) == 1:
             return Annotation(target, known.pop())
-        choices = self.choices(word)
-        probabilities = np.bincount(choices.frame_of_row, self._joint(choices, context))
-        best = probabilities.argmax()
-        return Annotation(target, choices.frames[best], (), min(probabilities[best].item(), 1.0))
+        options = self.options(word)
+        features = OptionFeatures(len(self.weights), options, context)
+        scores = features.scores(self.weights) + options.log_count
+        odds = np.bincount(options.frame_of_row, np.exp(scores - scores.max()))
+        best = odds.argmax()
+        return Annotation(target, options.frames[best], (), float(odds[best] / odds.sum()))
 
-    def learn(self, case: FrameCase, rate: float) -> None:
-        """One step up the marginal likelihood of the gold frame."""
-        choices = self.choices(case.word)
-        if len(choices.frames) > 1 and case.frame in choices.frames:
-            joint = self._joint(choices, case.context)
-            posterior = (joint + 1e-30) * (choices.frame_of_row == choices.frames.index(case.frame))
-            gradient = case.weight * (joint - posterior / posterior.sum())
-            by_frame = np.bincount(choices.frame_of_row, gradient)
-            self.weights.update(choices.features, NO_KEY, gradient[:, None], 3 * rate)
-            self.weights.update(case.context[None], choices.keys, by_frame[None], rate)
+    def choices(self, example: FrameExample) -> Choices | None:
+        """The choice of a unit, where all of the gold frame's are right, if there is a choice."""
+        options = self.options(example.word)
+        if len(options.frames) < 2 or example.frame not in options.frames:
+            return None
+        right = options.frame_of_row == options.frames.index(example.frame)
+        features = OptionFeatures(len(self.weights), options, example.context)
+        return Choices(features, np.array([len(right)]), right, options.log_count, example.weight)
 
-    def _joint(self, choices: Choices, context: np.ndarray) -> np.ndarray:
-        """p(f, l | t, x) for each row."""
-        scores = self.weights.score(context[None], choices.keys)[0, choices.frame_of_row]
-        scores = scores + self.weights.score(choices.features, NO_KEY)[:, 0] + choices.log_count
-        odds = np.exp(scores - scores.max())
-        return odds / odds.sum()
-
-    def _choices(self, word: Word) -> Choices:
+    def _options(self, word: TargetWord) -> FrameOptions:
         """The frames of the word's own units; failing that of related units; failing that all."""
         lexicon = self._lexicon
         pos = word.entry.rpartition(".")[2]
-        relations = self._relatives(word.entry) | dict.fromkeys(word.units, "itself")
+        relations = self._related(word.entry) | dict.fromkeys(word.units, "itself")
         frames = sorted({f for u in word.units or relations for f in lexicon.frames_of_unit[u]})
         frames = frames or [frame for frame in lexicon.frames if lexicon.units[frame]]
         seen = bool(word.units)
@@ -169,4 +183,4 @@ class FrameModel:
                 features.append([code(name) for name in names])
                 counts.append(1 if unit else unrelated)
         keys = np.array([code(frame) for frame in frames])
-        return Choices(frames, keys, np.array(rows), np.array(features), np.log(counts))
+        return FrameOptions(frames, keys, np.array(rows), np.array(features), np.log(counts))

@@ -1,22 +1,31 @@
-"""Features as hashes, and the table of weights that they index."""
+"""Hashed features, and the tables of weights that they index.
+
+A table has one weight for each pairing of a feature with a key, such as a frame.
+"""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 
-Atoms = Mapping[str, np.ndarray]
-"""Named columns of integers, from which features are made."""
+from ...linear import Gradient
 
-_ODD = np.uint64(0x9E3779B97F4A7C15)
-_STEPS_A_UNIT = 64
-# Skipping smaller gradients makes training several times faster, and the table sparser.
-_NEGLIGIBLE = 0.01
+Atoms = Mapping[str, np.ndarray]
+"""Named columns of integers, which templates combine into features."""
+
+NO_KEY = np.zeros(1, np.int64)
+"""The keys for features that are paired with nothing."""
+
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # Fibonacci hashing: 2 ** 64 over the golden ratio.
+_INT8_SCALE = 64  # Part of the file format: saved weights lie between -2 and 2.
+# Set by judgement. Skipping smaller errors makes training faster, and the table sparser.
+_MIN_ERROR = 0.01
 
 
 def mix(state: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Hashes of `values` following on from the hashes in `state`."""
-    state = (state ^ values.astype(np.uint64, copy=False)) * _ODD
+    state = (state ^ values.astype(np.uint64, copy=False)) * _MULTIPLIER
     return state ^ (state >> np.uint64(32))
 
 
@@ -39,45 +48,48 @@ def extract(templates: Sequence[str], atoms: Atoms) -> np.ndarray:
     return np.stack(columns, axis=1)
 
 
-class Weights:
-    """One weight for each pairing of a feature with a key (a frame, say), learnt by AdaGrad."""
-
-    def __init__(self, table: np.ndarray) -> None:
-        self._table = table
-        self._mask = len(table) - 1
-        self._squares: np.ndarray | None = None
-
-    @classmethod
-    def zeros(cls, bits: int) -> "Weights":
-        """An untrained table of 2 ** bits weights."""
-        return cls(np.zeros(1 << bits, np.float32))
-
-    @classmethod
-    def from_int8(cls, steps: np.ndarray) -> "Weights":
-        """The weights that `to_int8` rounded."""
-        return cls(steps.astype(np.float32) / _STEPS_A_UNIT)
-
-    def to_int8(self) -> np.ndarray:
-        """The weights, rounded for saving."""
-        return np.rint(self._table * _STEPS_A_UNIT).clip(-127, 127).astype(np.int8)
-
-    def score(self, features: np.ndarray, keys: np.ndarray) -> np.ndarray:
-        """For each row of features and each key, the sum of their weights."""
-        slots = (features & self._mask)[:, None, :] ^ (keys & self._mask)[:, None]
-        return self._table.take(slots).sum(axis=2)
-
-    def update(
-        self, features: np.ndarray, keys: np.ndarray, gradient: np.ndarray, rate: float
-    ) -> None:
-        """Step against the gradient of a loss with respect to `score(features, keys)`."""
-        if self._squares is None:
-            self._squares = np.ones_like(self._table)
-        rows, columns = np.nonzero(np.abs(gradient) > _NEGLIGIBLE)
-        slots = ((features[rows] ^ keys[columns, None]) & self._mask).ravel()
-        steps = gradient[rows, columns].astype(np.float32).repeat(features.shape[1])
-        np.add.at(self._squares, slots, steps * steps)
-        np.add.at(self._table, slots, -rate * steps / np.sqrt(self._squares.take(slots)))
+def zero_weights(bits: int) -> np.ndarray:
+    """An untrained table of 2 ** bits weights."""
+    return np.zeros(1 << bits, np.float32)
 
 
-NO_KEY = np.zeros(1, np.int64)
-"""The keys for features that are paired with nothing."""
+def to_int8(weights: np.ndarray) -> np.ndarray:
+    """The weights, rounded for saving."""
+    return np.rint(weights * _INT8_SCALE).clip(-127, 127).astype(np.int8)
+
+
+def from_int8(rounded: np.ndarray) -> np.ndarray:
+    """The weights that `to_int8` rounded."""
+    return rounded.astype(np.float32) / _INT8_SCALE
+
+
+def score(weights: np.ndarray, features: np.ndarray, keys: np.ndarray = NO_KEY) -> np.ndarray:
+    """For each row of features and each key, the sum of their weights."""
+    mask = len(weights) - 1
+    return weights.take((features & mask)[:, None, :] ^ (keys & mask)[:, None]).sum(axis=2)
+
+
+def gradient(size: int, features: np.ndarray, keys: np.ndarray, errors: np.ndarray) -> Gradient:
+    """The gradient in a table of this size, given an error for each result of `score`."""
+    rows, columns = np.nonzero(np.abs(errors) > _MIN_ERROR)
+    indexes = (features[rows] ^ keys[columns, None]) & (size - 1)
+    return [(indexes.ravel(), errors[rows, columns].repeat(features.shape[1]))]
+
+
+class LabelFeatures(NamedTuple):
+    """The learner's features for giving labels to rows: every row for the first label, and so on.
+
+    A label pairs the features with each key that its column of `membership` marks.
+    """
+
+    table_size: int
+    features: np.ndarray
+    keys: np.ndarray = NO_KEY
+    membership: np.ndarray = np.ones((1, 1), np.float32)
+
+    def scores(self, weights: np.ndarray) -> np.ndarray:
+        return (score(weights, self.features, self.keys) @ self.membership).T.ravel()
+
+    def gradient(self, errors: np.ndarray) -> Gradient:
+        by_key = self.membership @ errors.reshape(-1, len(self.features))
+        return gradient(self.table_size, self.features, self.keys, by_key.T)

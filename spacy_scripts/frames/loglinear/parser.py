@@ -1,107 +1,87 @@
-"""The three stages as one method, and its saved form."""
+"""The three stages as one parser, and its saved form."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from spacy.tokens import Span
+import numpy as np
 
 from ... import storage
+from ..base import Parser
 from ..lexicon import Lexicon
-from ..types import Annotation, Role, Target
+from ..types import Annotation, Role, Sentence, Target
 from .arguments import RoleModel, span_features
-from .candidates import Pruner
+from .candidates import likely_candidates
+from .columns import Columns, columns_of, locate
 from .frames import FrameModel, context_features
-from .hashing import Weights
+from .hashing import from_int8, to_int8
 from .targets import Segmenter
-from .trees import Trees
-
-SHIPPED = storage.DATA / "frames" / "loglinear.npz"
-_KIND = "log-linear frame parser"
 
 
 @dataclass
-class LogLinearParser:
+class LogLinearParser(Parser):
     """A trained parser. `training.train` makes one; `groups` are its kinds of feature."""
+
+    KIND = "log-linear frame parser"
+    SHIPPED = storage.DATA / "frames" / "loglinear.npz"
 
     lexicon: Lexicon
     groups: Sequence[str]
     segmenter: Segmenter
     frame_model: FrameModel
-    pruner: Pruner
+    pruner: np.ndarray
     role_model: RoleModel
 
-    def read(self, sentences: Sequence[Span]) -> "LogLinearReading":
-        """The sentences, ready for any stage."""
-        return LogLinearReading(self, Trees(sentences))
+    def prepare(self, sentences: Sequence[Sentence]) -> "_Stages":
+        return _Stages(self, sentences, columns_of(sentences))
 
-    def to_bytes(self) -> bytes:
-        """The parser, with its weights rounded to a byte each."""
+    def to_saved(self) -> tuple[storage.Meta, storage.Arrays]:
         meta = {
             "lexicon": self.lexicon.to_json(),
             "groups": self.groups,
             "counts": self.segmenter.counts,
         }
-        arrays = {
-            "frames": self.frame_model.weights.to_int8(),
-            "pruner": self.pruner.weights.to_int8(),
-            "roles": self.role_model.weights.to_int8(),
+        return meta, {
+            "frames": to_int8(self.frame_model.weights),
+            "pruner": to_int8(self.pruner),
+            "roles": to_int8(self.role_model.weights),
         }
-        return storage.pack(_KIND, meta, arrays)
-
-    def to_disk(self, path: str | Path) -> None:
-        """Write a file for the `weights` setting of `frame_parser`."""
-        with storage.atomic(path) as draft:
-            draft.write_bytes(self.to_bytes())
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "LogLinearParser":
-        """The parser that `to_bytes` saved."""
-        return cls._from_saved(*storage.unpack(_KIND, data))
-
-    @classmethod
-    def shipped(cls) -> "LogLinearParser":
-        """The parser trained on FrameNet 1.7."""
-        return cls._from_saved(*storage.load(SHIPPED, _KIND))
-
-    @classmethod
-    def _from_saved(cls, meta: storage.Meta, arrays: storage.Arrays) -> "LogLinearParser":
+    def from_saved(cls, meta: storage.Meta, arrays: storage.Arrays) -> "LogLinearParser":
         lexicon, groups = Lexicon.from_json(meta["lexicon"]), meta["groups"]
-        weights = {name: Weights.from_int8(steps) for name, steps in arrays.items()}
         return cls(
             lexicon,
             groups,
             Segmenter(lexicon, meta["counts"]),
-            FrameModel(lexicon, weights["frames"]),
-            Pruner(weights["pruner"]),
-            RoleModel(lexicon, weights["roles"], groups),
+            FrameModel(lexicon, from_int8(arrays["frames"])),
+            from_int8(arrays["pruner"]),
+            RoleModel(lexicon, from_int8(arrays["roles"]), groups),
         )
-
-    def __reduce__(self) -> tuple[object, tuple[bytes]]:
-        # The stages hold caches, which cannot be sent to another process.
-        return self.from_bytes, (self.to_bytes(),)
 
 
 @dataclass
-class LogLinearReading:
-    """See `types.Reading`."""
+class _Stages:
+    """See `base.Stages`."""
 
     parser: LogLinearParser
-    trees: Trees
+    sentences: Sequence[Sentence]
+    columns: Columns
 
     def targets(self) -> list[list[Target]]:
-        return [self.parser.segmenter(sentence) for sentence in self.trees.sentences]
+        return list(map(self.parser.segmenter, self.sentences))
 
     def frames(self, targets: Sequence[Sequence[Target]]) -> list[list[Annotation]]:
-        model = self.parser.frame_model
-        contexts = context_features(self.trees, targets, self.parser.groups)
-        cases = zip(model.words(self.trees, targets), contexts, strict=True)
-        return [[model.best(target, *next(cases)) for target in some] for some in targets]
+        model, located = self.parser.frame_model, locate(self.sentences, targets)
+        contexts = iter(context_features(self.columns, located, self.parser.groups))
+        return [
+            [model.best(target, model.word(tree, target), next(contexts)) for target in own]
+            for (tree, _), own in zip(self.sentences, targets, strict=True)
+        ]
 
     def roles(self, frames: Sequence[Sequence[Annotation]]) -> list[list[list[Role]]]:
-        located = self.trees.locate([[found.target for found in some] for some in frames])
-        candidates = self.parser.pruner(self.trees, located)
-        features = span_features(self.trees, candidates, self.parser.groups)
-        cases = ((spans, features[rows]) for rows, spans in candidates.by_target(located.shape[1]))
+        located = locate(self.sentences, [[found.target for found in own] for own in frames])
+        candidates = likely_candidates(self.parser.pruner, self.columns, located)
+        features = span_features(self.columns, candidates, self.parser.groups)
+        inputs = ((spans, features[rows]) for rows, spans in candidates.by_target(located.shape[1]))
         model = self.parser.role_model
-        return [[model.roles(found.frame, *next(cases)) for found in some] for some in frames]
+        return [[model.roles(found.frame, *next(inputs)) for found in own] for own in frames]

@@ -4,111 +4,104 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from spacy.tokens import Span, Token
-
+from ...analysis import Tree
+from ..decoding import without_overlaps
 from ..lexicon import Lexicon, keys_of, part_of_speech
-from ..types import Annotated, Target
-from .words import Relatives
+from ..types import Annotated, Sentence, Target
+from .words import RelatedUnits
 
-_LEAST_RATE = 0.3
+# These three were set by judgement. A match is a target if training marked more than this share of
+# such matches. Each share is smoothed towards that of a more general context.
+_MIN_MARKED_SHARE = 0.3
 _SMOOTHING = 2
 # FrameNet's annotators passed over many plain verbs, such as "open" and "spend". They name the
 # events of a text, so it takes more evidence to drop one.
 _VERB_SMOOTHING = 20
-_CLOSE = {"synonyms 0", "hypernyms 0"}
+_CLOSE_RELATIONS = {"synonyms 0", "hypernyms 0"}
 
 
 class Match(NamedTuple):
-    """Tokens that spell a unit, with descriptions of the case from the vaguest to the exactest."""
+    """Words that spell a unit, and their contexts from the most general to the most specific."""
 
     target: Target
-    cases: tuple[str, ...]
+    contexts: tuple[str, ...]
     smoothing: int
 
 
 class Segmenter:
     """Finds the lexicon's units in a sentence, and drops the kinds of use that evoke no frame.
 
-    `counts` has, for each case, how often training marked it as a target and how often it arose.
+    `counts` has, for each context, how often training marked it as a target and saw it at all.
     """
 
     def __init__(self, lexicon: Lexicon, counts: dict[str, Sequence[int]]) -> None:
         self.counts = counts
         self._units = lexicon.units_of_words
-        self._relatives = Relatives(lexicon)
+        self._related = RelatedUnits(lexicon)
         self._lengths: dict[str, set[int]] = {}
         for first, *rest in filter(None, map(str.split, self._units)):
             self._lengths.setdefault(first, set()).add(1 + len(rest))
 
-    def __call__(self, sentence: Span) -> list[Target]:
+    def __call__(self, sentence: Sentence) -> list[Target]:
         """The targets in text order. Where two overlap, the longer stays."""
-        likely = [m.target for m in self._matches(sentence) if self._rate(m) > _LEAST_RATE]
-        likely += [(i,) for i, token in enumerate(sentence) if self._is_like_a_unit(token)]
-        targets: list[Target] = []
-        taken: set[int] = set()
-        for target in sorted(likely, key=len, reverse=True):
-            if taken.isdisjoint(target):
-                taken.update(target)
-                targets.append(target)
-        return sorted(targets)
+        matches = self._matches(sentence)
+        likely = [m.target for m in matches if self._marked_share(m) > _MIN_MARKED_SHARE]
+        likely += [(word,) for word in sentence.words if self._is_near_a_unit(sentence.tree, word)]
+        return without_overlaps(sorted(likely, key=len, reverse=True))
 
     @classmethod
     def train(cls, lexicon: Lexicon, sentences: Iterable[Annotated]) -> "Segmenter":
-        """Count the cases in fully annotated sentences."""
+        """Count the contexts in fully annotated sentences."""
         matcher = cls(lexicon, {})
-        marked: Counter[str] = Counter()
-        arisen: Counter[str] = Counter()
+        marked, seen = Counter[str](), Counter[str]()
         for sentence, frames in sentences:
             gold = {found.target for found in frames}
-            parts = {(i,) for target in gold for i in target} - gold
-            for target, cases, _ in matcher._matches(sentence):
+            parts = {(word,) for target in gold for word in target} - gold
+            for target, contexts, _ in matcher._matches(sentence):
                 if target not in parts:
-                    arisen.update(cases)
-                    marked.update(cases if target in gold else ())
-        return cls(lexicon, {case: (marked[case], total) for case, total in arisen.items()})
+                    seen.update(contexts)
+                    marked.update(contexts if target in gold else ())
+        return cls(lexicon, {context: (marked[context], n) for context, n in seen.items()})
 
     def counts_of_targets(self) -> dict[str, Sequence[int]]:
         """The counts for words that were ever marked, which hold even if others went unmarked."""
-        words = {case for case, (marked, _) in self.counts.items() if marked and "." in case}
-        return {case: pair for case, pair in self.counts.items() if case.split("|")[0] in words}
+        words = {key for key, (marked, _) in self.counts.items() if marked and "." in key}
+        return {key: pair for key, pair in self.counts.items() if key.split("|")[0] in words}
 
-    def _is_like_a_unit(self, token: Token) -> bool:
+    def _is_near_a_unit(self, tree: Tree, word: int) -> bool:
         """Whether it is a verb that the lexicon lacks, whose first sense is close to a unit's."""
-        if token.pos_ != "VERB" or token.dep_ in ("amod", "compound", "prep"):
+        if tree.pos[word] != "VERB" or tree.deps[word] in ("amod", "compound", "prep"):
             return False
-        keys = keys_of([token])
-        return self._units.keys().isdisjoint(keys) and not _CLOSE.isdisjoint(
-            self._relatives(f"{keys[0]}.v").values()
-        )
+        keys = keys_of(tree, (word,))
+        if any(key in self._units for key in keys):
+            return False
+        return not _CLOSE_RELATIONS.isdisjoint(self._related(f"{keys[0]}.v").values())
 
-    def _rate(self, match: Match) -> float:
-        rate = 0.5
-        for case in match.cases:
-            marked, arisen = self.counts.get(case, (0, 0))
-            rate = (marked + match.smoothing * rate) / (arisen + match.smoothing)
-        return rate
+    def _marked_share(self, match: Match) -> float:
+        share = 0.5
+        for context in match.contexts:
+            marked, seen = self.counts.get(context, (0, 0))
+            share = (marked + match.smoothing * share) / (seen + match.smoothing)
+        return share
 
-    def _matches(self, sentence: Span) -> Iterator[Match]:
-        tokens = list(sentence)
-        for target in dict.fromkeys(self._groups(tokens)):
-            group = [tokens[i] for i in target]
-            keys = [key for key in keys_of(group) if key in self._units]
+    def _matches(self, sentence: Sentence) -> Iterator[Match]:
+        tree = sentence.tree
+        for target in dict.fromkeys(self._candidates(sentence)):
+            keys = [key for key in keys_of(tree, target) if key in self._units]
             if keys:
-                head = next((token for token in group if token.head not in group), group[0])
-                pos, dep = part_of_speech(head), head.dep_
-                fits = any(unit.endswith(f".{pos}") for key in keys for unit in self._units[key])
-                kind = f"{head.pos_} {fits} {len(group) > 1}"
-                word = f"{keys[0]}.{pos}"
-                smoothing = _VERB_SMOOTHING if fits and head.pos_ == "VERB" else _SMOOTHING
+                head = next((word for word in target if tree.heads[word] not in target), target[0])
+                suffix, dep = f".{part_of_speech(tree, head)}", tree.deps[head]
+                fits = any(unit.endswith(suffix) for key in keys for unit in self._units[key])
+                kind, word = f"{tree.pos[head]} {fits} {len(target) > 1}", keys[0] + suffix
+                smoothing = _VERB_SMOOTHING if fits and tree.pos[head] == "VERB" else _SMOOTHING
                 yield Match(target, (kind, f"{kind}|{dep}", word, f"{word}|{dep}"), smoothing)
 
-    def _groups(self, tokens: list[Token]) -> Iterator[Target]:
+    def _candidates(self, sentence: Sentence) -> Iterator[Target]:
         """Runs of words that start like a unit, and verbs with a particle or "there"."""
-        offset = tokens[0].i if tokens else 0
-        words = [i for i, token in enumerate(tokens) if not token.is_space]
-        for at, i in enumerate(words):
-            token = tokens[i]
-            for length in sorted({n for k in keys_of([token]) for n in self._lengths.get(k, ())}):
-                yield tuple(words[at : at + length])
-            if token.dep_ in ("prt", "expl") and 0 <= token.head.i - offset < len(tokens):
-                yield tuple(sorted({i, token.head.i - offset}))
+        tree, words = sentence
+        for word in words:
+            lengths = {n for key in keys_of(tree, (word,)) for n in self._lengths.get(key, ())}
+            for length in sorted(lengths):
+                yield tuple(range(word, min(word + length, words.stop)))
+            if tree.deps[word] in ("prt", "expl") and tree.heads[word] in words:
+                yield tuple(sorted({word, tree.heads[word]}))

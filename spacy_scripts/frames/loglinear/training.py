@@ -1,31 +1,42 @@
-"""Training the log-linear parser, on FrameNet or on one's own frames."""
+"""Training the log-linear parser on one's own frames, from the weights that ship."""
 
 import random
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from spacy.tokens import Doc
+from spacy.util import minibatch
 
 from ...analysis.checks import require_parse
 from ...errors import ScriptsError
+from ...linear import fit_online
 from ..lexicon import Lexicon
-from ..types import Annotated
+from ..types import Annotated, Annotation
 from ..views import annotated_sentences, frames_of
-from .arguments import RoleCase, RoleModel, span_features
-from .candidates import Candidates, Pruner
-from .frames import FrameCase, FrameModel, context_features
+from .arguments import RoleExample, RoleModel, span_features
+from .candidates import Candidates, likely_candidates
+from .columns import Columns, columns_of, locate
+from .frames import FrameExample, FrameModel, context_features
 from .parser import LogLinearParser
 from .targets import Segmenter
-from .trees import Batch, Trees, batches
 
-GROUPS = ("basic", "types", "ontology", "distributional", "relations")
-# The exemplars are a biased sample: they count for less, and have some features of their own.
-EXEMPLAR_WEIGHT = 0.5
-_RATE = 0.05
-Case = TypeVar("Case", FrameCase, RoleCase)
+# These were set by judgement. Few examples get more passes, to make up about `_MIN_STEPS` steps.
+_MIN_PASSES, _MAX_PASSES = 3, 30
+_MIN_STEPS = 2000
+
+Example = TypeVar("Example")
+SpanFeatures = Callable[[Columns, Candidates], np.ndarray]
+
+
+class Batch(NamedTuple):
+    """Gold sentences, their frames end to end, and what `columns_of` and `locate` give for them."""
+
+    sentences: list[Annotated]
+    frames: list[Annotation]
+    columns: Columns
+    located: np.ndarray
 
 
 def train(docs: Iterable[Doc], *, base: LogLinearParser | None = None) -> LogLinearParser:
@@ -45,93 +56,64 @@ def train(docs: Iterable[Doc], *, base: LogLinearParser | None = None) -> LogLin
     if not any(frames for _, frames in sentences):
         raise ScriptsError("There are no frames to learn from. Set `doc._.frames` on some Docs.")
     # What FrameNet teaches about spans and about roles such as Time holds for new frames too.
-    start = LogLinearParser.from_bytes(base.to_bytes()) if base else LogLinearParser.shipped()
+    start = base or LogLinearParser.shipped()
     lexicon = (base.lexicon if base else Lexicon()).including(sentences)
     segmenter = Segmenter.train(lexicon, sentences)
     if base:
         segmenter.counts = base.segmenter.counts | segmenter.counts_of_targets()
-    parser = replace(
-        start,
-        lexicon=lexicon,
-        segmenter=segmenter,
-        frame_model=FrameModel(lexicon, start.frame_model.weights),
-        role_model=RoleModel(lexicon, start.role_model.weights, start.groups),
-    )
-    gold = list(batches(sentences))
-    describe = partial(span_features, groups=parser.groups)
-    fit(parser.frame_model.learn, frame_cases(gold, parser.frame_model, parser.groups))
-    fit(parser.role_model.learn, role_cases(gold, parser.pruner, describe))
-    return parser
+    gold, groups = list(batches(sentences)), start.groups
+    frame_model = FrameModel(lexicon, start.frame_model.weights)
+    fit(frame_model, passes(frame_examples(gold, frame_model, groups)))
+    role_model = RoleModel(lexicon, start.role_model.weights, groups)
+    features = partial(span_features, groups=groups)
+    fit(role_model, passes(role_examples(gold, start.pruner, features)))
+    return LogLinearParser(lexicon, groups, segmenter, frame_model, start.pruner, role_model)
 
 
-def train_from_scratch(
-    lexicon: Lexicon, sentences: Sequence[Annotated], exemplars: Iterable[Annotated]
-) -> LogLinearParser:
-    """A parser from fully annotated sentences, and exemplars that have one frame marked each."""
-    lexicon, gold = lexicon.including(sentences), list(batches(sentences))
-    pruner = Pruner.train(gold)
-    frame_model, role_model = FrameModel.untrained(lexicon), RoleModel.untrained(lexicon, GROUPS)
-    frames = frame_cases(gold, frame_model, GROUPS)
-    roles = role_cases(gold, pruner, partial(span_features, groups=GROUPS))
-    describe = partial(span_features, groups=GROUPS, source=1)
-    for batch in batches(exemplars):
-        frames += frame_cases([batch], frame_model, GROUPS, source=1, weight=EXEMPLAR_WEIGHT)
-        roles += role_cases([batch], pruner, describe, weight=EXEMPLAR_WEIGHT)
-    fit_frames(frame_model, frames)
-    fit(role_model.learn, roles)
-    segmenter = Segmenter.train(lexicon, sentences)
-    return LogLinearParser(lexicon, GROUPS, segmenter, frame_model, pruner, role_model)
+def batches(sentences: Iterable[Annotated]) -> Iterator[Batch]:
+    """Gold sentences, a few hundred at a time."""
+    for some in minibatch(sentences, 256):
+        plain, frames = zip(*some, strict=True)
+        located = locate(plain, [[found.target for found in own] for own in frames])
+        yield Batch(some, [found for own in frames for found in own], columns_of(plain), located)
 
 
-def frame_cases(
-    gold: Iterable[Batch],
-    model: FrameModel,
-    groups: Collection[str],
-    source: int = 0,
-    weight: float = 1.0,
-) -> list[FrameCase]:
-    """One case for each gold frame."""
-    return [
-        FrameCase(word, context, found.frame, weight)
-        for trees, targets, frames in gold
-        for word, context, found in zip(
-            model.words(trees, targets),
-            context_features(trees, targets, groups, source),
-            frames,
-            strict=True,
-        )
-    ]
+def frame_examples(
+    gold: Iterable[Batch], model: FrameModel, groups: Collection[str], source: int = 0
+) -> list[FrameExample]:
+    """One example for each gold frame."""
+    examples = []
+    for sentences, _, columns, located in gold:
+        contexts = iter(context_features(columns, located, groups, source))
+        examples += [
+            FrameExample(model.word(tree, found.target), next(contexts), found.frame)
+            for (tree, _), frames in sentences
+            for found in frames
+        ]
+    return examples
 
 
-def role_cases(
-    gold: Iterable[Batch],
-    pruner: Pruner,
-    describe: Callable[[Trees, Candidates], np.ndarray],
-    weight: float = 1.0,
-) -> list[RoleCase]:
-    """One case for each gold frame, with the features that `describe` gives its candidates."""
-    cases = []
-    for trees, targets, frames in gold:
-        candidates = pruner(trees, trees.locate(targets))
-        features = describe(trees, candidates)
+def role_examples(
+    gold: Iterable[Batch], pruner: np.ndarray, features_of: SpanFeatures
+) -> list[RoleExample]:
+    """One example for each gold frame, with its candidates and their features."""
+    examples = []
+    for _, frames, columns, located in gold:
+        candidates = likely_candidates(pruner, columns, located)
+        features = features_of(columns, candidates)
         for found, (rows, spans) in zip(frames, candidates.by_target(len(frames)), strict=True):
-            cases.append(RoleCase(found, spans, features[rows], weight))
-    return cases
+            examples.append(RoleExample(found, spans, features[rows]))
+    return examples
 
 
-def fit_frames(model: FrameModel, cases: Sequence[FrameCase]) -> None:
-    """Learn about unseen words from known ones with their units hidden, then about known words."""
-    # Each word is met once, or its own features would give the answer away.
-    once = {case.word.entry: case for case in cases}.values()
-    hidden = [case._replace(word=case.word._replace(units=()), weight=1.0) for case in once]
-    for case in random.Random(0).sample(hidden, len(hidden)):
-        model.learn(case, _RATE)
-    fit(model.learn, [case for case in cases if len(model.own_frames(case.word)) > 1])
+def passes(examples: Sequence[Example]) -> Iterator[Example]:
+    """The examples several times, each time in a new order."""
+    rng = random.Random(0)
+    for _ in range(np.clip(_MIN_STEPS // (len(examples) + 1), _MIN_PASSES, _MAX_PASSES)):
+        yield from rng.sample(examples, len(examples))
 
 
-def fit(learn: Callable[[Case, float], None], cases: Sequence[Case]) -> None:
-    """Stochastic gradient descent: three passes over the cases, or more if they are few."""
-    shuffler = random.Random(0)
-    for _ in range(np.clip(2000 // (len(cases) + 1), 3, 30)):
-        for case in shuffler.sample(cases, len(cases)):
-            learn(case, _RATE)
+def fit(model: FrameModel | RoleModel, examples: Iterable[Any]) -> None:
+    """Give a model new weights, by one step for each of its kind of example."""
+    choices = filter(None, map(model.choices, examples))
+    model.weights = fit_online(choices, model.weights, model.LEARNING_RATE)

@@ -16,7 +16,7 @@ RELATIONS = (
     "hypernyms", "hyponyms", "derivationally_related_forms", "similar_tos", "verb_groups",
     "also_sees", "antonyms", "pertainyms", "entailments", "causes",
 )  # fmt: skip
-_SENSES = 3
+_MAX_SENSES = 3  # Set by judgement: a word is related to others by its commonest senses only.
 
 # The commonest semantic types of roles, in WordNet's terms. Of the slides' sixteen, Manner, Degree,
 # Goal, Source and Locative_relation describe no kind of noun, or the same kind as Location.
@@ -37,7 +37,7 @@ _PEOPLE = "i me we us you he him she her they them who whom someone somebody eve
 _STANDS_FOR = dict.fromkeys(_PEOPLE.split(), "person")
 
 
-class Words:
+class WordTable:
     """WordNet's graph for all parts of speech, and three sizes of cluster for common words."""
 
     def __init__(self, arrays: storage.Arrays) -> None:
@@ -47,7 +47,6 @@ class Words:
         self._edge_starts = np.r_[0, arrays["edge_counts"].cumsum(dtype=np.int64)]
         clustered = arrays["clustered"].tobytes().decode().split("\n")
         self._rows = {word: row for row, word in enumerate(clustered)}
-        self._clusters = np.pad(arrays["clusters"], ((0, 1), (0, 0)))
 
     def synsets(self, entry: str) -> list[int]:
         """The senses of an entry such as "call up.v", commonest first."""
@@ -59,7 +58,7 @@ class Words:
 
     def related(self, entry: str) -> Iterator[tuple[int, str]]:
         """Synsets near an entry's first senses, closest first, with relation and sense number."""
-        ranked = list(enumerate(self.synsets(entry)[:_SENSES]))
+        ranked = list(enumerate(self.synsets(entry)[:_MAX_SENSES]))
         yield from ((synset, f"synonyms {rank}") for rank, synset in ranked)
         near = [(rank, *edge) for rank, synset in ranked for edge in self._edges(synset)]
         yield from ((synset, f"{RELATIONS[kind]} {rank}") for rank, kind, synset in near)
@@ -69,9 +68,10 @@ class Words:
                     if RELATIONS[step] in ("hypernyms", "hyponyms"):
                         yield synset, f"hypernyms' {RELATIONS[step]} {rank}"
 
-    def clusters(self, words: list[str]) -> np.ndarray:
-        """A row for each word: its cluster at each size, coarsest first, or zeros."""
-        return self._clusters[[self._rows.get(word, -1) for word in words]]
+    def clusters(self, word: str) -> list[int]:
+        """The word's cluster at each size, coarsest first, or zeros."""
+        row = self._rows.get(word)
+        return [0, 0, 0] if row is None else self._arrays["clusters"][row].tolist()
 
     def _edges(self, synset: int) -> Iterator[tuple[int, int]]:
         edges = slice(*self._edge_starts[synset : synset + 2])
@@ -80,26 +80,26 @@ class Words:
 
 
 @cache
-def words() -> Words:
+def word_table() -> WordTable:
     """The shipped table, loaded once."""
-    return Words(storage.load(PATH, KIND)[1])
+    return WordTable(storage.load(PATH, KIND)[1])
 
 
-class Relatives:
+class RelatedUnits:
     """Finds the units of a lexicon that WordNet relates to a word."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._units: dict[int, list[tuple[str, str]]] = {}
         for unit in lexicon.frames_of_unit:
             spelling = words_of(unit)
-            for synset in words().synsets(f"{spelling}.{unit.rpartition('.')[2]}"):
+            for synset in word_table().synsets(f"{spelling}.{unit.rpartition('.')[2]}"):
                 self._units.setdefault(synset, []).append((unit, spelling))
 
     def __call__(self, entry: str) -> dict[str, str]:
         """Each unit of another spelling, with its closest relation, such as "hypernyms 0"."""
         own = entry.rpartition(".")[0]
         relations: dict[str, str] = {}
-        for synset, relation in words().related(entry):
+        for synset, relation in word_table().related(entry):
             for unit, spelling in self._units.get(synset, ()):
                 if spelling != own:
                     relations.setdefault(unit, relation)

@@ -1,7 +1,7 @@
 """The shipped weights on a development document of FrameNet."""
 
 from research.corpora import framenet
-from spacy_scripts.evaluation.frames import evaluate
+from research.frames.scoring import evaluate
 from spacy_scripts.frames.encoder import EncoderParser
 from spacy_scripts.frames.views import annotated_sentences
 

@@ -11,7 +11,8 @@ from spacy_scripts.encoder.model import threads
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.frames.decoding import parse
 from spacy_scripts.frames.encoder.inputs import WINDOW
-from spacy_scripts.frames.encoder.parser import SHIPPED, EncoderParser
+from spacy_scripts.frames.encoder.parser import EncoderParser
+from spacy_scripts.frames.views import sentences_of
 
 TEXTS = [
     "Bella called Aunt Minnie to make a request.",
@@ -30,20 +31,24 @@ def parser():
 
 @pytest.fixture(scope="module")
 def sentences(md):
-    return [doc[:] for doc in md.pipe(TEXTS)]
+    return [sentence for doc in md.pipe(TEXTS) for sentence in sentences_of(doc)]
 
 
 def roles_by_frame(parser, sentence):
     (frames,) = parse(parser, [sentence])
     return {
-        one.frame: {role.name: sentence[role.start : role.end].text for role in one.roles}
+        one.frame: {
+            role.name: " ".join(sentence.tree.texts[role.start : role.end]) for role in one.roles
+        }
         for one in frames
     }
 
 
 def test_the_same_word_gets_the_frame_that_its_context_calls_for(parser, md):
-    assert "Departing" in roles_by_frame(parser, md("We left the city at dawn.")[:])
-    assert "Departing" not in roles_by_frame(parser, md("The storm left them homeless.")[:])
+    assert "Departing" in roles_by_frame(parser, *sentences_of(md("We left the city at dawn.")))
+    assert "Departing" not in roles_by_frame(
+        parser, *sentences_of(md("The storm left them homeless."))
+    )
 
 
 def test_roles_are_found(parser, sentences):
@@ -55,15 +60,15 @@ def test_roles_are_found(parser, sentences):
 
 
 def test_a_target_that_the_lexicon_lacks_gets_a_frame(parser, md):
-    sentence = md("The hungry boys snarfed their dinner.")[:]
-    assert not parser.priors.of_frames(sentence, (3,))
-    [[found]] = parser.read([sentence]).frames([[(3,)]])
+    (sentence,) = sentences_of(md("The hungry boys snarfed their dinner."))
+    assert not parser.priors.of_frames(sentence.tree, (3,))
+    [[found]] = parser.prepare([sentence]).frames([[(3,)]])
     assert found.frame in parser.lexicon.roles
     assert 0 < found.probability < 1
 
 
 def test_results_are_identical_in_any_batch_and_on_any_threads(parser, sentences, monkeypatch):
-    windows = parser.read(sentences).windows
+    windows = parser.prepare(sentences).windows
     assert len({len(window.inputs.pieces) for (window,) in windows}) < len(windows)
     alone = [parse(parser, [sentence])[0] for sentence in sentences]
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
@@ -76,15 +81,10 @@ def test_a_sentence_far_longer_than_the_window_is_read_to_its_end(parser, md):
     words = clause * 90
     doc = md(Doc(md.vocab, words, sent_starts=[i == 0 for i in range(len(words))]))
     assert len(doc) > max(512, WINDOW) and len(list(doc.sents)) == 1
-    (frames,) = parse(parser, [doc[:]])
+    (frames,) = parse(parser, sentences_of(doc))
     buying = [one for one in frames if one.frame == "Commerce_buy"]
     assert [one.target for one in buying] == [(i,) for i in range(2, len(doc), len(clause))]
     assert ("Buyer", len(doc) - 7, len(doc) - 5) in [role[:3] for role in buying[-1].roles]
-
-
-def test_blanks_do_not_shift_spans(parser, md):
-    found = roles_by_frame(parser, md("\n\nThe woman \n bought   a car.")[:])
-    assert found["Commerce_buy"] == {"Buyer": "The woman", "Goods": "a car"}
 
 
 @pytest.mark.parametrize(
@@ -100,9 +100,10 @@ def test_blanks_do_not_shift_spans(parser, md):
     ],
 )
 def test_odd_text(parser, md, text):
-    sentence = md(text)[:]
-    (frames,) = parse(parser, [sentence])
-    assert all(0 <= role.start < role.end <= len(sentence) for one in frames for role in one.roles)
+    sentences = sentences_of(md(text))
+    for (_, words), frames in zip(sentences, parse(parser, sentences), strict=True):
+        roles = [role for one in frames for role in one.roles]
+        assert all(words.start <= role.start < role.end <= words.stop for role in roles)
 
 
 def test_a_used_parser_survives_pickling(parser, sentences):
@@ -111,11 +112,11 @@ def test_a_used_parser_survives_pickling(parser, sentences):
 
 def test_damaged_weights_are_refused():
     with pytest.raises(ScriptsError, match="cut short"):
-        EncoderParser.from_bytes(SHIPPED.read_bytes()[:1000])
+        EncoderParser.load(EncoderParser.SHIPPED.read_bytes()[:1000])
 
 
 def test_the_weights_are_small_enough_to_ship():
-    assert SHIPPED.stat().st_size <= 40_000_000
+    assert EncoderParser.SHIPPED.stat().st_size <= 40_000_000
 
 
 def test_a_worker_uses_one_thread(monkeypatch):
@@ -128,7 +129,9 @@ def test_parsing_needs_no_training_package_and_training_names_its_extra():
     code = (
         "import sys; sys.modules.update(torch=None, transformers=None, onnx=None)\n"
         "import spacy; from spacy_scripts.frames.encoder import EncoderParser\n"
-        "assert EncoderParser.shipped().read([spacy.blank('en')('They bought it')[:]]).targets()\n"
+        "from spacy_scripts.frames.views import sentences_of\n"
+        "sentences = sentences_of(spacy.blank('en')('They bought it'))\n"
+        "assert EncoderParser.shipped().prepare(sentences).targets()\n"
         "import spacy_scripts.frames.encoder.training"
     )
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -12,6 +12,7 @@ from spacy_scripts.frames.encoder import EncoderParser
 from spacy_scripts.frames.encoder.inputs import windows_of
 from spacy_scripts.frames.lexicon import Lexicon
 from spacy_scripts.frames.types import Annotated, Annotation, Role
+from spacy_scripts.frames.views import sentences_of
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
@@ -45,7 +46,7 @@ def text(md):
     docs = md.pipe("The {} {} the {}.".format(*case) for case in cases)
     roles = (Role("Doer", 0, 2), Role("Food", 3, 5))
     return [
-        Annotated(doc[:], [Annotation((2,), VERBS[verb], roles)])
+        Annotated(*sentences_of(doc), [Annotation((2,), VERBS[verb], roles)])
         for doc, (_, verb, _) in zip(docs, cases, strict=True)
     ]
 
@@ -54,7 +55,7 @@ def text(md):
 def trained(base, text):
     trainer = Trainer(Lexicon(), text[:-1], base)
     trainer.train(epochs=100, exemplars=text[:4])
-    return trainer, EncoderParser.from_bytes(trainer.parser().to_bytes())
+    return trainer, EncoderParser.load(trainer.parser().to_bytes())
 
 
 def test_own_frames_are_learnt_and_saved(trained, text):
@@ -65,34 +66,62 @@ def test_own_frames_are_learnt_and_saved(trained, text):
 
 def test_the_int8_encoder_follows_the_trained_one_at_another_length(trained, md):
     trainer, parser = trained
-    (window,) = windows_of(parser.encoder.vocabulary, md("The man sold the girl the old fish.")[:])
+    (window,) = windows_of(
+        parser.encoder.vocabulary, *sentences_of(md("The man sold the girl the old fish."))
+    )
     inputs = encoder_inputs([window.inputs])
     exact = trainer.network.eval().encoder(**tensors(inputs)).detach().numpy()
     [[rounded]] = parser.encoder.run("encoder", [inputs])
     assert np.linalg.norm(rounded - exact) < 0.03 * np.linalg.norm(exact)
 
 
-def test_interrupted_training_resumes_to_the_same_weights(base, text, tmp_path, monkeypatch):
+@pytest.fixture
+def checkpoint(base, text, tmp_path, monkeypatch):
+    """What two epochs with `text * 8` as the exemplars leave if they stop after the first."""
+
     def failing():
         yield from text * 7
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(training, "ROUND", len(text))
-    checkpoint = tmp_path / "checkpoint.pt"
+    monkeypatch.setattr(training, "ROUND_SIZE", len(text))
+    with pytest.raises(KeyboardInterrupt):
+        Trainer(Lexicon(), text, base).train(2, failing(), checkpoint=tmp_path / "checkpoint.pt")
+    return tmp_path / "checkpoint.pt"
+
+
+def test_interrupted_training_resumes_to_the_same_weights(base, text, checkpoint, caplog):
     whole = Trainer(Lexicon(), text, base)
     whole.train(2, text * 8)
-    with pytest.raises(KeyboardInterrupt):
-        Trainer(Lexicon(), text, base).train(2, failing(), checkpoint=checkpoint)
-    assert checkpoint.exists()
     resumed = Trainer(Lexicon(), text, base)
-    resumed.train(2, text * 8, checkpoint=checkpoint)
+    with caplog.at_level("INFO", training.logger.name):
+        resumed.train(2, text * 8, checkpoint=checkpoint)
+    assert [message.split(":")[0] for message in caplog.messages] == ["36 of 36 sentences read"]
     torch.testing.assert_close(resumed.network.state_dict(), whole.network.state_dict())
 
 
-def test_a_time_limit_ends_training_early(base, text):
-    trainer = Trainer(Lexicon(), text, base)
-    trainer.train(10_000, minutes=1e-4)
-    assert trainer.done["text"] < 10_000 * len(text)
+def test_a_run_after_a_finished_one_takes_all_its_steps(base, text, tmp_path, caplog):
+    first, second = Trainer(Lexicon(), text, base), Trainer(Lexicon(), text, base)
+    with caplog.at_level("INFO", training.logger.name):
+        for trainer in (first, second, second):
+            trainer.train(1, checkpoint=tmp_path / "checkpoint.pt")
+    assert [message.split(":")[0] for message in caplog.messages] == ["18 of 18 sentences read"] * 3
+
+
+@pytest.mark.parametrize("change", ["epochs", "text", "roles", "exemplars", "rate"])
+def test_a_checkpoint_of_other_data_or_settings_is_refused(
+    base, text, checkpoint, change, monkeypatch
+):
+    sentence, [found] = text[0]
+    changed = {
+        "text": text[::-1],
+        "roles": [Annotated(sentence, [found._replace(roles=found.roles[:1])]), *text[1:]],
+    }
+    if change == "rate":
+        monkeypatch.setitem(training.RATES, "heads", 1e-5)
+    exemplars = text[::-1] * 8 if change == "exemplars" else text * 8
+    trainer = Trainer(Lexicon(), changed.get(change, text), base)
+    with pytest.raises(ScriptsError, match="Delete it"):
+        trainer.train(3 if change == "epochs" else 2, exemplars, checkpoint=checkpoint)
 
 
 def test_text_without_frames_is_refused(base, text):
@@ -104,9 +133,3 @@ def test_an_exemplar_of_an_unknown_frame_is_refused(base, text):
     exemplar = Annotated(text[0].sentence, [Annotation((2,), "Boiling")])
     with pytest.raises(ScriptsError, match="lexicon.including"):
         Trainer(Lexicon(), text, base).train(1, [exemplar])
-
-
-def test_a_checkpoint_of_other_frames_is_refused(base, text, tmp_path):
-    Trainer(Lexicon(), text[:1], base).train(1, checkpoint=tmp_path / "state")
-    with pytest.raises(ScriptsError, match="Delete it"):
-        Trainer(Lexicon(), text, base).train(1, checkpoint=tmp_path / "state")

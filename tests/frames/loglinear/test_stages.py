@@ -8,14 +8,16 @@ from spacy.lang.en import English
 from spacy.tokens import Doc
 
 from spacy_scripts.frames.lexicon import Lexicon, Relation, RoleType
-from spacy_scripts.frames.loglinear.arguments import RoleCase, RoleModel
+from spacy_scripts.frames.loglinear.arguments import RoleExample, RoleModel
 from spacy_scripts.frames.loglinear.candidates import all_candidates
-from spacy_scripts.frames.loglinear.frames import FrameCase, FrameModel, Word
-from spacy_scripts.frames.loglinear.hashing import Weights
+from spacy_scripts.frames.loglinear.columns import columns_of, locate, paths
+from spacy_scripts.frames.loglinear.frames import FrameExample, FrameModel, TargetWord
+from spacy_scripts.frames.loglinear.hashing import zero_weights
 from spacy_scripts.frames.loglinear.targets import Segmenter
-from spacy_scripts.frames.loglinear.trees import Trees
+from spacy_scripts.frames.loglinear.training import fit
 from spacy_scripts.frames.loglinear.words import ONTOLOGY, noun_classes
 from spacy_scripts.frames.types import Annotated, Annotation, Role
+from spacy_scripts.frames.views import sentences_of
 
 VOCAB = English().vocab
 SENTIENT = RoleType(True, "Sentient")
@@ -39,7 +41,7 @@ def sentence(text):
     """From tokens such as "ate/eat/VERB/ROOT/1": word, lemma, part of speech, label and head."""
     words, lemmas, pos, deps, heads = zip(*(x.split("/") for x in text.split(" ")), strict=True)
     heads = [int(head) for head in heads]
-    return Doc(VOCAB, list(words), lemmas=lemmas, pos=pos, deps=deps, heads=heads)[:]
+    return sentences_of(Doc(VOCAB, list(words), lemmas=lemmas, pos=pos, deps=deps, heads=heads))[0]
 
 
 CALLED_UP = "I/I/PRON/nsubj/1 called/call/VERB/ROOT/1 her/she/PRON/dobj/1 up/up/ADP/prt/1"
@@ -51,7 +53,7 @@ CALLED_UP = "I/I/PRON/nsubj/1 called/call/VERB/ROOT/1 her/she/PRON/dobj/1 up/up/
         (CALLED_UP, [(1, 3)]),
         ("called/call/VERB/ROOT/0 up/up/ADP/prt/0", [(0, 1)]),
         ("ate/eat/VERB/ROOT/0 ice/ice/NOUN/compound/2 creams/cream/NOUN/dobj/0", [(0,), (1, 2)]),
-        ("ice/ice/NOUN/compound/2 \n/\n/SPACE/dep/0 cream/cream/NOUN/ROOT/2", [(0, 2)]),
+        ("ice/ice/NOUN/compound/2 \n/\n/SPACE/dep/0 cream/cream/NOUN/ROOT/2", [(0, 1)]),
         ("There/there/PRON/expl/2 still/still/ADV/advmod/2 are/be/VERB/ROOT/2", [(0, 2)]),
         ("We/we/PRON/nsubj/1 gobbled/gobble/VERB/ROOT/1", [(1,)]),
         ("We/we/PRON/nsubj/1 pondered/ponder/VERB/ROOT/1", []),
@@ -69,18 +71,17 @@ def test_a_word_that_is_never_marked_is_dropped():
 
 def test_wordnet_gives_an_unseen_word_its_frame():
     model, context = FrameModel.untrained(LEXICON), np.arange(3)
-    assert model.best((0,), Word("sip.v", ()), context).frame == "Ingestion"
-    assert model.best((0,), Word("stroll.v", ()), context).frame == "Motion"
+    assert model.best((0,), TargetWord("sip.v", ()), context).frame == "Ingestion"
+    assert model.best((0,), TargetWord("stroll.v", ()), context).frame == "Motion"
 
 
 def test_the_latent_unit_is_summed_out():
     # With no weights each unit is as likely as any other: two of Food's against one of Existence's.
-    word = Word("x.n", ("ice.n", "there be.v"))
+    word = TargetWord("x.n", ("ice.n", "there be.v"))
     model = FrameModel.untrained(LEXICON)
     best = model.best((0,), word, np.arange(3))
     assert (best.frame, best.probability) == ("Food", pytest.approx(2 / 3))
-    for _ in range(20):
-        model.learn(FrameCase(word, np.arange(3), "Existence"), 0.1)
+    fit(model, [FrameExample(word, np.arange(3), "Existence")] * 20)
     assert model.best((0,), word, np.arange(3)).frame == "Existence"
 
 
@@ -93,8 +94,8 @@ def test_roles_share_what_they_learn(group, taught, asked):
     gold = Annotation((1,), taught, (Role(*LEXICON.roles[taught], 0, 1),))
     scores = []
     for groups in ([], [group]):
-        model = RoleModel(LEXICON, Weights.zeros(16), groups)
-        model.learn(RoleCase(gold, spans, features), 0.1)
+        model = RoleModel(LEXICON, zero_weights(16), groups)
+        fit(model, [RoleExample(gold, spans, features)])
         scores.append(model.roles(asked, spans, features)[0].score)
     assert scores[1] > scores[0]
 
@@ -113,9 +114,9 @@ def test_candidates_are_pieces_of_subtrees_without_stray_punctuation():
         "old/old/ADJ/amod/1 men/man/NOUN/ROOT/1 ,/,/PUNCT/punct/1 who/who/PRON/nsubj/4 "
         "ate/eat/VERB/relcl/1 ././PUNCT/punct/4"
     )
-    trees = Trees([sentence(CALLED_UP), words])
-    [(_, spans)] = all_candidates(trees, trees.locate([[], [(4,)]])).by_target(1)
-    assert sorted(words[start:end].text for start, end in spans) == sorted(
+    batch = [sentence(CALLED_UP), words]
+    [(_, spans)] = all_candidates(columns_of(batch), locate(batch, [[], [(4,)]])).by_target(1)
+    assert sorted(" ".join(words.tree.texts[start:end]) for start, end in spans) == sorted(
         ["old", "men", "old men", "men , who ate", "old men , who ate", "who", "ate", "who ate"]
     )
 
@@ -126,9 +127,9 @@ def test_path_lengths_and_edges_on_random_trees():
         order = dice.sample(range(9), 9)
         heads = {token: dice.choice(order[: max(i, 1)]) for i, token in enumerate(order)}
         doc = Doc(VOCAB, ["a"] * 9, heads=[heads[i] for i in range(9)], deps=["dep"] * 9)
-        trees = Trees([doc[:]])
+        columns = columns_of(sentences_of(doc))
         above = [{token.i, *(x.i for x in token.ancestors)} for token in doc]
         origins, ends = np.indices((9, 9)).reshape(2, -1)
         lengths = [min(len(above[a] ^ above[b]), 4) for a, b in zip(origins, ends, strict=True)]
-        assert trees.paths(origins, ends, 3)["length"].tolist() == lengths
-        assert trees.left[:-1].tolist() == [min(x.i for x in token.subtree) for token in doc]
+        assert paths(columns, origins, ends, 3)["length"].tolist() == lengths
+        assert columns["left"][:-1].tolist() == [min(x.i for x in token.subtree) for token in doc]

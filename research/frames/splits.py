@@ -8,53 +8,55 @@ import spacy
 from scipy.stats import bootstrap
 
 from research.corpora import framenet
+from research.frames.train_loglinear import train_pruner
 from spacy_scripts.evaluation.frames import Scorer, Tally
 from spacy_scripts.frames.decoding import beam_search
-from spacy_scripts.frames.loglinear.arguments import RoleCase
-from spacy_scripts.frames.loglinear.candidates import Pruner
-from spacy_scripts.frames.loglinear.frames import FrameCase
-from spacy_scripts.frames.loglinear.trees import Batch, batches
+from spacy_scripts.frames.loglinear.arguments import RoleExample
+from spacy_scripts.frames.loglinear.frames import FrameExample
+from spacy_scripts.frames.loglinear.training import Batch, batches
 from spacy_scripts.frames.types import Role
 
 
-class Study:
+class Splits:
     """FrameNet's splits as batches, with one lexicon and one set of candidates for all systems."""
 
     def __init__(self) -> None:
         self.vocab = spacy.blank("en").vocab
         sentences = list(framenet.load("train", self.vocab))
         self.lexicon = framenet.load_lexicon().including(sentences)
-        self.splits = {"train": list(batches(sentences))}
-        self.pruner = Pruner.train(self.splits["train"])
+        self._batches = {"train": list(batches(sentences))}
+        self.pruner = train_pruner(self._batches["train"])
 
     def __getitem__(self, split: str) -> list[Batch]:
-        if split not in self.splits:
-            self.splits[split] = list(batches(framenet.load(split, self.vocab)))
-        return self.splits[split]
+        if split not in self._batches:
+            self._batches[split] = list(batches(framenet.load(split, self.vocab)))
+        return self._batches[split]
 
     def exemplars(self) -> Iterable[Batch]:
         """The 30,000 most useful exemplars, which keeps each ablation short."""
         return batches(islice(framenet.load_exemplars(self.vocab), 30_000))
 
     def role_tallies(
-        self, split: str, cases: Sequence[RoleCase], scored: Iterable[Iterable[Role]]
+        self, split: str, examples: Sequence[RoleExample], scored: Iterable[Iterable[Role]]
     ) -> np.ndarray:
-        """The tallies of a system's scored spans for the split's cases."""
+        """The tallies of a system's scored spans for the split's examples."""
         scorer = Scorer(self.lexicon)
         rows = [
-            scorer.roles([case.gold._replace(roles=beam_search(roles))], [case.gold])
-            for case, roles in zip(cases, scored, strict=True)
+            scorer.roles([example.gold._replace(roles=beam_search(roles))], [example.gold])
+            for example, roles in zip(examples, scored, strict=True)
         ]
         return self._by_sentence(split, rows)
 
     def frame_tallies(
-        self, split: str, cases: Sequence[FrameCase], answer: Callable[[FrameCase], str]
+        self, split: str, examples: Sequence[FrameExample], answer: Callable[[FrameExample], str]
     ) -> np.ndarray:
-        """The tallies of a system's frames for the split's cases."""
-        return self._by_sentence(split, [(answer(case) == case.frame, 1, 1) for case in cases])
+        """The tallies of a system's frames for the split's examples."""
+        return self._by_sentence(
+            split, [(answer(example) == example.frame, 1, 1) for example in examples]
+        )
 
     def _by_sentence(self, split: str, rows: Sequence[Tally]) -> np.ndarray:
-        sizes = np.array([len(some) for batch in self[split] for some in batch.targets])
+        sizes = np.array([len(some) for batch in self[split] for _, some in batch.sentences])
         return np.add.reduceat(np.array(rows, float), sizes.cumsum() - sizes)
 
 

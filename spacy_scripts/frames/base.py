@@ -1,0 +1,68 @@
+"""What both frame parsers have in common: three stages, and one saved file."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import ClassVar, Protocol, TypeVar
+
+from .. import storage
+from .lexicon import Lexicon
+from .types import Annotation, Role, Sentence, Target
+
+P = TypeVar("P", bound="Parser")
+
+
+class Stages(Protocol):
+    """The stages of parsing a batch of sentences. Each list has one item for each sentence."""
+
+    def targets(self) -> list[list[Target]]:
+        """The targets, in text order."""
+
+    def frames(self, targets: Sequence[Sequence[Target]]) -> list[list[Annotation]]:
+        """The best frame of each target, with its probability and no roles."""
+
+    def roles(self, frames: Sequence[Sequence[Annotation]]) -> list[list[list[Role]]]:
+        """For each frame, the spans worth considering for its roles. They may overlap."""
+
+
+class Parser(ABC):
+    """A trained frame parser."""
+
+    KIND: ClassVar[str]
+    SHIPPED: ClassVar[Path]
+    lexicon: Lexicon
+
+    @abstractmethod
+    def prepare(self, sentences: Sequence[Sentence]) -> Stages:
+        """Do the work that the three stages share, once."""
+
+    @abstractmethod
+    def to_saved(self) -> tuple[storage.Meta, storage.Arrays]:
+        """All that `from_saved` needs."""
+
+    @classmethod
+    @abstractmethod
+    def from_saved(cls: type[P], meta: storage.Meta, arrays: storage.Arrays) -> P:
+        """The parser that `to_saved` described."""
+
+    def to_bytes(self) -> bytes:
+        """The parser as `load` takes it."""
+        return storage.pack(self.KIND, *self.to_saved())
+
+    def to_disk(self, path: str | Path) -> None:
+        """Write a file for the `weights` setting of `frame_parser`."""
+        storage.write(path, self.to_bytes())
+
+    @classmethod
+    def load(cls: type[P], saved: bytes | str | Path) -> P:
+        """The parser in some bytes or in a file."""
+        return storage.restore(saved, cls.KIND, cls.from_saved)
+
+    @classmethod
+    def shipped(cls: type[P]) -> P:
+        """The parser that comes with the package, trained on FrameNet 1.7."""
+        return cls.load(cls.SHIPPED)
+
+    def __reduce__(self) -> tuple[object, tuple[storage.Meta, storage.Arrays]]:
+        # Caches and ONNX sessions cannot be sent to another process.
+        return self.from_saved, self.to_saved()
