@@ -50,9 +50,6 @@ commands:
   - name: labeller-evaluate
     help: Score participants, event types and script detection on the test stories
     script: ['python -m research.labeler.evaluate "${vars.inscript}"']
-  - name: labeller-frames
-    help: Measure whether frames help to tell event types, on the development stories
-    script: ['python -m research.labeler.frames_study "${vars.inscript}"']
   - name: predictor-evaluate
     help: Score the shipped neural predictors on the test stories, beside the count models
     script: ['python -m research.prediction.evaluate "${vars.inscript}"']

@@ -80,7 +80,7 @@ def make_ple_extractor(nlp: Language, name: str) -> Component:
     from .components.ple_extractor import PLEExtractor
 
     _check(nlp, "ple_extractor")
-    return PLEExtractor(name)
+    return PLEExtractor(nlp, name)
 
 
 @Language.factory(

@@ -34,7 +34,7 @@ def parse(spec):
 def annotate(doc, script="restaurant", method="wordnet"):
     if (script, method) not in _LABELERS:
         _LABELERS[script, method] = ParticipantLabeler(NLP, "x", script=script, method=method)
-    return PLEExtractor()(_LABELERS[script, method](doc))
+    return PLEExtractor(NLP, "y")(_LABELERS[script, method](doc))
 
 
 def ples(doc):

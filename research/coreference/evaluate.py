@@ -12,6 +12,7 @@ from spacy.tokens import Token
 from research.coreference.coreferee_train import with_names
 from research.corpora.gold import PARSER, GoldStory, load_stories
 from spacy_scripts.clusters import Given, Resolver
+from spacy_scripts.clusters.coreferee import chains
 from spacy_scripts.evaluation.labels import b_cubed
 from spacy_scripts.evaluation.tables import markdown
 
@@ -44,7 +45,7 @@ def narrator_and_lemma(story: GoldStory) -> Clusters:
 
 def resolved(story: GoldStory, given: Given | None = None) -> Clusters:
     """The built-in resolver's clusters, alone or as the completion of `given`."""
-    entities = Resolver.shipped()(story.tree, given)
+    entities = Resolver.shipped()(story.analysis, given)
     return [[story.tree.tokens[mention.head] for mention in one.mentions] for one in entities]
 
 
@@ -86,10 +87,10 @@ def main(inscript: Path, split: str = "test") -> None:
     nlp = spacy.load(PARSER)
     docs = list(with_names(nlp, stories))
     coreferee = nlp.add_pipe("coreferee")
-    given = [Given.on(coreferee(doc)) for doc in docs]
+    given = [Given.on(coreferee(doc), s.tree) for doc, s in zip(docs, stories, strict=True)]
     systems = {
         "Narrator and same lemma": [narrator_and_lemma(story) for story in stories],
-        "coreferee alone": [one.chains if one else [] for one in given],
+        "coreferee alone": [chains(doc) or [] for doc in docs],
         "coreferee, completed": list(map(resolved, stories, given)),
         "Built-in resolver": list(map(resolved, stories)),
     }

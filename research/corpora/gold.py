@@ -1,24 +1,28 @@
 """InScript, parsed once on its gold tokens, with its annotation moved onto head tokens."""
 
 import hashlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 
 import spacy
+from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from research.corpora.inscript import Label, Story, read_inscript
-from spacy_scripts.analysis.tree import Tree
+from research.corpora.inscript import InScriptStory, Label, read_inscript
+from spacy_scripts.analysis import Analysis, Tree
 from spacy_scripts.chains import Chain
 from spacy_scripts.clusters import Given, Mention
+from spacy_scripts.clusters.given import token_heads
 from spacy_scripts.events import chain_of
 from spacy_scripts.events.extraction import extract_events
 from spacy_scripts.participants import views
-from spacy_scripts.participants.labeler import Labeler, Labeling
+from spacy_scripts.participants.labeler import Labeling
+from spacy_scripts.participants.learned.training import Gold
 from spacy_scripts.participants.reason import Reason
-from spacy_scripts.participants.repertoire import Repertoire
+from spacy_scripts.script_set import ScriptSet
 from spacy_scripts.storage import atomic
 
 DEFAULT_PATH = "../shared/inscript"
@@ -42,9 +46,24 @@ class GoldStory:
     """The identity chains, and every other mention alone."""
 
     @cached_property
+    def analysis(self) -> Analysis:
+        """What the stages read."""
+        return Analysis(self.doc)
+
+    @property
     def tree(self) -> Tree:
         """The parse as lists."""
-        return Tree(self.doc)
+        return self.analysis.tree
+
+    @cached_property
+    def gold(self) -> Gold:
+        """The labels by the tree's words, which are not always the tokens."""
+        words = token_heads(self.tree)
+        participants, events = (
+            {words[token]: label for token, label in labels.items() if token in words}
+            for labels in (self.participants, self.events)
+        )
+        return Gold(self.analysis, participants, events)
 
 
 def load_stories(path: str | Path = DEFAULT_PATH) -> list[GoldStory]:
@@ -54,15 +73,21 @@ def load_stories(path: str | Path = DEFAULT_PATH) -> list[GoldStory]:
     parses = CACHE / f"inscript-{digest[:12]}.spacy"
     if not parses.exists():
         nlp = spacy.load(PARSER, exclude=["ner"])
-        docs = (Doc(nlp.vocab, s.words, sent_starts=list(s.sentence_starts)) for s in stories)
         with atomic(parses) as draft:
-            DocBin(docs=nlp.pipe(docs, batch_size=32)).to_disk(draft)
+            DocBin(docs=parse(nlp, stories)).to_disk(draft)
     vocab: Vocab = spacy.blank("en").vocab
     parsed = DocBin().from_disk(parses).get_docs(vocab)
-    return [_align(story, doc) for story, doc in zip(stories, parsed, strict=True)]
+    return [align(story, doc) for story, doc in zip(stories, parsed, strict=True)]
 
 
-def _align(story: Story, doc: Doc) -> GoldStory:
+def parse(nlp: Language, stories: Sequence[InScriptStory]) -> Iterator[Doc]:
+    """The stories' parses, on their gold tokens and sentences."""
+    docs = (Doc(nlp.vocab, s.words, sent_starts=list(s.sentence_starts)) for s in stories)
+    return nlp.pipe(docs, batch_size=32)
+
+
+def align(story: InScriptStory, doc: Doc) -> GoldStory:
+    """The story with each annotated span reduced to its head token in `doc`."""
     heads = _heads(story.participants, doc)
     clusters: list[set[int]] = []
     for chain in [*story.chains, *([n] for n in range(len(heads)))]:
@@ -101,13 +126,13 @@ def _names(labels: list[Label], heads: list[int]) -> dict[int, str | None]:
 def annotate(story: GoldStory, clusters: str, participants: str) -> Doc:
     """The story's Doc with events, from "gold" or "automatic" clusters and from "gold", "wordnet"
     or "best" participants. Gold participants come with gold event types."""
-    tree = story.tree
-    labeler = _labeler(story.scenario, "wordnet" if participants == "gold" else participants)
-    labeling = labeler(tree, Given(story.clusters) if clusters == "gold" else None)
+    labeler = _script_set(story.scenario, "wordnet" if participants == "gold" else participants)
+    given = Given.of_tokens(story.tree, story.clusters) if clusters == "gold" else None
+    labeling = labeler(story.analysis, given)
     if participants == "gold":
         labeling = _with_gold_labels(labeling, story)
-    views.store(story.doc, tree, labeling)
-    extract_events(story.doc)
+    views.store(story.doc, story.tree, labeling)
+    extract_events(story.doc, story.analysis)
     return story.doc
 
 
@@ -117,19 +142,20 @@ def chain(story: GoldStory, clusters: str = "automatic", participants: str = "be
 
 
 @cache
-def _labeler(scenario: str, method: str) -> Labeler:
-    return Repertoire.load(scenario, method).labeler(scenario)
+def _script_set(scenario: str, method: str) -> ScriptSet:
+    return ScriptSet.load(scenario, method)
 
 
 def _with_gold_labels(labeling: Labeling, story: GoldStory) -> Labeling:
     """An entity whose mentions have several gold labels is split, so each keeps its own."""
+    participants, events = story.gold.participants or {}, story.gold.steps or {}
     entities, reasons = [], []
     for entity in labeling.entities:
         parts: dict[str | None, list[Mention]] = {}
         for mention in entity.mentions:
-            parts.setdefault(story.participants.get(mention.head), []).append(mention)
+            parts.setdefault(participants.get(mention.head), []).append(mention)
         for label, mentions in parts.items():
             entities.append(replace(entity, mentions=mentions))
             reasons.append(Reason(label, 1.0, mentions[0].term, rule="gold") if label else None)
-    steps = {verb: step for verb, step in story.events.items() if step}
+    steps = {verb: step for verb, step in events.items() if step}
     return Labeling(labeling.script, entities, reasons, steps)

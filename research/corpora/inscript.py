@@ -25,7 +25,7 @@ class Label(NamedTuple):
     name: str | None
 
 
-class Story(NamedTuple):
+class InScriptStory(NamedTuple):
     """One story with its gold annotation. `chains` hold indexes into `participants`."""
 
     id: str
@@ -38,7 +38,7 @@ class Story(NamedTuple):
     chains: list[list[int]]
 
 
-def read_inscript(path: str | Path) -> list[Story]:
+def read_inscript(path: str | Path) -> list[InScriptStory]:
     """All stories under a folder or in a zip, in order of their ids."""
     # On Windows, `spacy project run` passes a quoted variable on with its quotes.
     stories = {name: _story(name, data) for name, data in _files(Path(str(path).strip('"')))}
@@ -70,7 +70,7 @@ def _files(path: Path) -> Iterator[tuple[str, bytes]]:
                 yield found.name, found.read_bytes()
 
 
-def _story(file_name: str, data: bytes) -> Story:
+def _story(file_name: str, data: bytes) -> InScriptStory:
     name = file_name.removesuffix(".xml")
     scenario, number = name.split("_")
     try:
@@ -79,7 +79,7 @@ def _story(file_name: str, data: bytes) -> Story:
         index = {token.attrib["id"]: position for position, token in enumerate(tokens)}
         participants = root.findall("annotations/participants/label")
         numbers = {label.attrib["id"]: n for n, label in enumerate(participants)}
-        return Story(
+        return InScriptStory(
             name,
             scenario,
             split_of(int(number)),

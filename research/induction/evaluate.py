@@ -10,7 +10,7 @@ import typer
 from tqdm import tqdm
 
 from research.corpora.gold import DEFAULT_PATH, GoldStory, chain, load_stories
-from spacy_scripts.analysis.tree import Tree
+from spacy_scripts.analysis import Analysis
 from spacy_scripts.chains import Chain
 from spacy_scripts.clusters import Given, Resolver
 from spacy_scripts.clusters.training import train_resolver
@@ -27,8 +27,8 @@ from spacy_scripts.induction.proposal import ENOUGH_STORIES, propose
 from spacy_scripts.participants import views
 from spacy_scripts.participants.labeler import Labeler, Labeling
 from spacy_scripts.participants.learned.labeler import LearnedLabeler
-from spacy_scripts.participants.repertoire import Repertoire
 from spacy_scripts.prediction.methods import train
+from spacy_scripts.script_set import ScriptSet
 from spacy_scripts.scripts import Participant, Script
 
 TUNED = ("bath", "bus", "cake", "grocery", "library")
@@ -38,7 +38,7 @@ PREDICTORS = ("ple_bigram", "neural")
 FOR_CLOZE = ("Induced", "Induced, default pipeline", "Bundled, default pipeline")
 MEASURES = {"f1": "F1", "f1_no_i": "without I/we", "b3": "B³", "b3_no_i": "without I/we"}
 
-System = Callable[[Tree], Labeling]
+System = Callable[[Analysis], Labeling]
 Labels = dict[Hashable, str | None]
 
 
@@ -48,16 +48,16 @@ def systems(scenario: str, stories: list[GoldStory], resolver: Resolver) -> dict
     def census(size: int) -> Census:
         counts = Census()
         for story in stories[:size]:
-            counts.add(story.tree, resolver(story.tree))
+            counts.add(story.tree, resolver(story.analysis))
         return counts
 
     def without_gold(script: Script) -> System:
         labeler = Labeler(script)
 
-        def label(tree: Tree) -> Labeling:
-            entities = resolver(tree, None, labeler.hypernyms.listed)
-            chains = [[tree.tokens[m.head] for m in entity.mentions] for entity in entities]
-            return labeler(tree, Given(chains))
+        def label(analysis: Analysis) -> Labeling:
+            entities = resolver(analysis, None, labeler.hypernyms.listed)
+            chain_of = {m.head: n for n, entity in enumerate(entities) for m in entity.mentions}
+            return labeler(analysis, Given(chain_of))
 
         return label
 
@@ -69,7 +69,7 @@ def systems(scenario: str, stories: list[GoldStory], resolver: Resolver) -> dict
             propose(census(ENOUGH_STORIES), "induced", {}).script
         ),
         "Induced, default pipeline": LearnedLabeler(induce(s.doc for s in stories).script),
-        "Bundled, default pipeline": Repertoire.load(scenario),
+        "Bundled, default pipeline": ScriptSet.load(scenario),
     }
 
 
@@ -86,8 +86,8 @@ def agreement(system: System, stories: list[GoldStory]) -> dict[str, float]:
     gold: Labels = {}
     first_person = set()
     for story in stories:
-        tree = story.tree
-        found |= {(story.id, tree.tokens[w]): name for w, name in system(tree).labels().items()}
+        tree, labels = story.tree, system(story.analysis).labels()
+        found |= {(story.id, tree.tokens[w]): name for w, name in labels.items()}
         gold |= {(story.id, token): name for token, name in story.participants.items()}
         first_person |= {(story.id, t.i) for t in story.doc if t.lower_ in FIRST_PERSON}
     matched, scores = renamed(found, match_labels(found, gold)), {}
@@ -102,8 +102,8 @@ def cloze(system: System, training: list[GoldStory], test: list[GoldStory]) -> d
     """Each predictor's ranks for the gold cases, when all that it sees is the system's events."""
 
     def events(story: GoldStory) -> Chain:
-        views.store(story.doc, story.tree, system(story.tree))
-        extract_events(story.doc)
+        views.store(story.doc, story.tree, system(story.analysis))
+        extract_events(story.doc, story.analysis)
         return chain_of(story.doc, story.id)
 
     cases = [
@@ -128,7 +128,8 @@ def main(
     ranks: defaultdict[str, defaultdict[str, list[Ranks]]] = defaultdict(lambda: defaultdict(list))
     for half, other in halves, halves[::-1]:
         # The shipped resolver has learned from every scenario's gold chains.
-        links = train_resolver((s.tree, s.clusters) for o in other for s in stories[o, "train"])
+        seen = [story for name in other for story in stories[name, "train"]]
+        links = train_resolver((story.analysis, story.clusters) for story in seen)
         for scenario in tqdm(half, "Scenarios"):
             training, test = stories[scenario, "train"], stories[scenario, split]
             for name, system in systems(scenario, training, Resolver.from_weights(links)).items():

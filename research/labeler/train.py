@@ -12,14 +12,9 @@ from spacy_scripts.clusters import resolver
 from spacy_scripts.clusters.training import train_resolver
 from spacy_scripts.participants import detection
 from spacy_scripts.participants.labeler import Labeler
-from spacy_scripts.participants.learned import weights
-from spacy_scripts.participants.learned.labeler import LearnedLabeler
-from spacy_scripts.participants.learned.training import (
-    Gold,
-    shared_lessons,
-    train_own,
-    train_shared,
-)
+from spacy_scripts.participants.learned.labeler import FOLDER, KIND
+from spacy_scripts.participants.learned.training import Gold, shared_examples, train_shared
+from spacy_scripts.script_set import Weights
 from spacy_scripts.scripts import load_script
 
 
@@ -27,8 +22,7 @@ def by_scenario(stories: Sequence[GoldStory]) -> dict[str, list[Gold]]:
     """The stories as the labeler's training takes them."""
     grouped: dict[str, list[Gold]] = {}
     for story in stories:
-        gold = Gold(story.tree, story.participants, story.events)
-        grouped.setdefault(story.scenario, []).append(gold)
+        grouped.setdefault(story.scenario, []).append(story.gold)
     return grouped
 
 
@@ -39,7 +33,7 @@ def training_stories(inscript: Sequence[GoldStory]) -> list[GoldStory]:
 
 def learn_topics(gold: dict[str, list[Gold]]) -> detection.Topics:
     """The typical words of each script."""
-    return detection.Topics.learn({name: [story.tree for story in gold[name]] for name in gold})
+    return detection.Topics.learn({name: [s.analysis.tree for s in gold[name]] for name in gold})
 
 
 def main(inscript: str = typer.Argument(DEFAULT_PATH)) -> None:
@@ -47,17 +41,16 @@ def main(inscript: str = typer.Argument(DEFAULT_PATH)) -> None:
     stories = training_stories(load_stories(inscript))
     # The few stories with dialogue and third persons must hold their own among InScript's.
     repeated = (s for s in stories for _ in range(3 if s.scenario == "restaurant" else 1))
-    links = train_resolver((story.tree, story.clusters) for story in repeated)
+    links = train_resolver((story.analysis, story.clusters) for story in repeated)
     values = {"weights": np.array(list(links.values()), np.float32)}
     storage.save(resolver.WEIGHTS, resolver.KIND, {"features": list(links)}, values)
 
     gold = by_scenario(stories)
-    shared = train_shared([shared_lessons(Labeler(load_script(n)), gold[n]) for n in gold])
-    storage.save(weights.SHARED, weights.KIND, *weights.Weights(shared).state())
+    shared = train_shared([shared_examples(Labeler(load_script(n)), gold[n]) for n in gold])
+    storage.save(FOLDER / "shared.npz", KIND, *Weights(shared).state())
     for name, group in gold.items():
-        labeler = LearnedLabeler(load_script(name), shared=shared)
-        train_own(labeler, group)
-        storage.save(weights.FOLDER / f"{name}.npz", weights.KIND, *labeler.own.state())
+        own = Weights.train(load_script(name), group, shared)
+        storage.save(FOLDER / f"{name}.npz", KIND, *own.state())
 
     topics = learn_topics(gold)
     storage.save(detection.PATH, detection.KIND, topics.meta, topics.arrays)

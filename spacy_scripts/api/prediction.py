@@ -53,7 +53,7 @@ def predict(
     labelers = (
         pipe for _, pipe in annotator.load().pipeline if isinstance(pipe, ParticipantLabeler)
     )
-    known = next(labelers).repertoire.scripts[chain.script]
+    known = next(labelers).script_set.scripts[chain.script]
     if model is None:
         require_bundled_participants(known)
         model = predictors.shipped(known.name)

@@ -1,6 +1,7 @@
 """Coreference: which mentions speak of the same entity."""
 
-from .entities import Entity, Given
+from .entities import Entity
+from .given import Given
 from .mentions import Mention
 from .resolver import Resolver
 

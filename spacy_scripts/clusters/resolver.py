@@ -1,5 +1,4 @@
-"""The built-in resolver: one pass over the mentions, by rule where grammar decides and by a linear
-ranker where it does not."""
+"""The built-in resolver: rules where grammar decides, and a linear ranker where it does not."""
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Mapping
@@ -8,11 +7,11 @@ from itertools import islice
 from math import exp, log
 
 from .. import storage
-from ..analysis.clauses import clauses_of
+from ..analysis import Analysis, Tree
 from ..analysis.quotations import find_quotations
-from ..analysis.tree import Tree
-from .entities import Entity, Given
+from .entities import THEY, Entity
 from .features import link_features
+from .given import Given
 from .mentions import Mention, find_mentions
 from .speakers import speakers
 
@@ -26,8 +25,10 @@ _STANDS_FOR = {"he": "he", "she": "she", "it": "it", "they": "they", "this": "it
 # InScript seldom links a pronoun to anything but a participant, so the weights are too ready to
 # leave one alone. A subject may well be empty ("it was late"), but an object hardly ever is.
 _UNDERLINKED = 1.2
-_CANDIDATES = 8
-_LOOK_BACK = 60  # entities
+# Set by judgement, to bound the work for each mention.
+_MAX_CANDIDATES = 8  # entities that agree with a pronoun
+_MAX_ENTITIES_BACK = 60
+_MAX_NAMESAKES = 3  # entities that were called by the same noun
 
 
 class Resolver:
@@ -63,21 +64,19 @@ class Resolver:
         return Resolver.from_weights(dict(weights))
 
     def __call__(
-        self, tree: Tree, given: Given | None = None, vocabulary: Container[str] = ()
+        self, analysis: Analysis, given: Given | None = None, vocabulary: Container[str] = ()
     ) -> list[Entity]:
         """The entities in order of first mention. `given` chains are kept and completed."""
-        chain_of = given.words(tree) if given else {}
-        mentions = find_mentions(tree, vocabulary, chain_of)
-        return _Pass(tree, self.choose, given, chain_of).run(mentions)
+        given = given or Given({}, distinct=False)
+        mentions = find_mentions(analysis.tree, vocabulary, given.chain_of)
+        return _Pass(analysis, self.choose, given).run(mentions)
 
 
 class _Pass:
     """The state of reading one text."""
 
-    def __init__(
-        self, tree: Tree, choose: Choose, given: Given | None, chain_of: dict[int, int]
-    ) -> None:
-        self.tree, self.choose, self.given, self.chain_of = tree, choose, given, chain_of
+    def __init__(self, analysis: Analysis, choose: Choose, given: Given) -> None:
+        self.analysis, self.tree, self.choose, self.given = analysis, analysis.tree, choose, given
         self.entity_at: dict[int, Entity] = {}
         self.by_chain: dict[int, Entity] = {}
         self.chained: set[Entity] = set()
@@ -99,23 +98,28 @@ class _Pass:
             else:
                 self._place(mention, lambda m: self.narrators[m.kind]).narrator = True
         if spoken:
-            voices = list(speakers(clauses_of(self.tree), quotations, self.entity_at))
+            voices = list(speakers(self.analysis.clauses, quotations, self.entity_at))
             for mention in spoken:
                 self._place(mention, lambda m: voices[quoted[m.head]][m.kind == "you"])
             for entity in {self.entity_at[mention.head] for mention in spoken}:
                 entity.mentions.sort(key=lambda mention: mention.head)
+        for chain, heads in self.given.members.items():
+            group = self.by_chain.get(chain)
+            if group and not group.narrator:
+                group.members = [self.entity_at[head] for head in heads if head in self.entity_at]
+                group.person = any(member.person for member in group.members)
         return list(dict.fromkeys(self.entity_at[mention.head] for mention in mentions))
 
     def _place(self, mention: Mention, find: Callable[[Mention], Entity | None]) -> Entity:
         """Add a mention to its given chain's entity, or else to the one that `find` names."""
-        chain = self.chain_of.get(mention.head)
+        chain = self.given.chain_of.get(mention.head)
         if chain is None:
             entity = find(mention) or Entity()
         elif chain in self.by_chain:
             entity = self.by_chain[chain]
         else:
             entity = find(mention) or Entity()
-            if self.given and self.given.distinct and entity in self.chained:
+            if self.given.distinct and entity in self.chained:
                 entity = Entity()
             self.by_chain[chain] = entity
             self.chained.add(entity)
@@ -140,7 +144,7 @@ class _Pass:
         if partner.narrator or partner.last is None:
             return
         group = self.groups.get(mention.governor) or Entity(
-            [], frozenset({"they"}), "group", entity.person, members=[partner], last=partner.last
+            [], THEY, "group", entity.person, members=[partner], last=partner.last
         )
         group.members.append(entity)
         self.groups[mention.head] = group
@@ -148,22 +152,24 @@ class _Pass:
 
     def _antecedent(self, mention: Mention) -> Entity | None:
         kind = mention.kind
+        if self.given.chain_of.get(mention.head) in self.given.members:
+            return None  # It stands for a conjoined phrase, which is no entity yet.
         if kind == "noun" or kind == "name":
             return self._named_again(mention) or self._repeated(mention)
-        if self.given and self.given.distinct and mention.head not in self.chain_of:
+        if self.given.distinct and mention.head not in self.given.chain_of:
             return None  # A full coreference system has seen this pronoun and left it.
         pronoun = "they" if mention.plural else _STANDS_FOR.get(kind)
         subject = self._subject_beside(mention)
         if mention.term.endswith(("self", "selves")) and subject and pronoun in subject.pronouns:
             return subject
-        fitting = (
+        agreeing = (
             entity
-            for entity in islice(reversed(self.recent), _LOOK_BACK)
+            for entity in islice(reversed(self.recent), _MAX_ENTITIES_BACK)
             if pronoun in entity.pronouns
             and entity is not subject
             and not (kind == "there" and entity.person)
         )
-        candidates = list(islice(fitting, _CANDIDATES))
+        candidates = list(islice(agreeing, _MAX_CANDIDATES))
         return self.choose(self.tree, mention, candidates) if candidates else None
 
     def _subject_beside(self, mention: Mention) -> Entity | None:
@@ -198,7 +204,7 @@ class _Pass:
         found: dict[Entity, None] = {}
         for key in _keys(mention):
             if key in self.by_key:
-                found.update(dict.fromkeys(islice(reversed(self.by_key[key]), 3)))
+                found.update(dict.fromkeys(islice(reversed(self.by_key[key]), _MAX_NAMESAKES)))
         if not found:
             return None
         if mention.kind == "name":

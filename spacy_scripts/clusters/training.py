@@ -6,10 +6,11 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..analysis.tree import Tree
+from ..analysis import Analysis, Tree
 from ..linear import Choices, Matrix, fit
 from .entities import Entity
 from .features import link_features
+from .given import Given
 from .mentions import Mention
 from .resolver import Resolver
 
@@ -17,12 +18,12 @@ _L2 = 5.0  # Set by judgement.
 _ITERATIONS = 1000  # More than it takes to converge.
 
 
-def train_resolver(texts: Iterable[tuple[Tree, list[list[int]]]]) -> dict[str, float]:
-    """Feature weights from trees and their gold chains (head tokens, singletons included)."""
+def train_resolver(texts: Iterable[tuple[Analysis, list[list[int]]]]) -> dict[str, float]:
+    """Feature weights from texts and their gold chains (head tokens, singletons included)."""
     oracle = _Oracle()
-    for tree, chains in texts:
-        oracle.chain_of = {token: number for number, chain in enumerate(chains) for token in chain}
-        Resolver(oracle)(tree)
+    for analysis, chains in texts:
+        oracle.chain_of = Given.of_tokens(analysis.tree, chains).chain_of
+        Resolver(oracle)(analysis)
     # Every choice is learned a second time without the nouns themselves, so that the other features
     # are strong enough for the words of a domain that was never seen.
     rows = oracle.rows + [[f for f in row if "word " not in f] for row in oracle.rows]
@@ -45,11 +46,11 @@ class _Oracle:
         self.sizes: list[int] = []
 
     def __call__(self, tree: Tree, mention: Mention, candidates: list[Entity]) -> Entity | None:
-        chain = self.chain_of.get(tree.tokens[mention.head])
+        chain = self.chain_of.get(mention.head)
         if chain is None:
             return None
         right = [
-            any(self.chain_of.get(tree.tokens[m.head]) == chain for m in entity.mentions)
+            any(self.chain_of.get(m.head) == chain for m in entity.mentions)
             for entity in candidates
         ]
         if not any(right):

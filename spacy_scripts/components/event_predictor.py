@@ -199,16 +199,16 @@ class EventPredictor(SavedComponent, LabelerListener):
 
     def _script(self, name: str) -> Script | None:
         """The script of this name, if the pipeline's labeler has it."""
-        return self.labeler.repertoire.scripts.get(name) if self.labeler else None
+        return self.labeler.script_set.scripts.get(name) if self.labeler else None
 
     def _event_types(self, script: str) -> Collection[str]:
         """The steps that the pipeline's labeler can mark."""
-        return self.labeler.repertoire.labeler(script).event_types
+        return self.labeler.script_set.tagger(script).steps
 
     def _own_script(self) -> str:
         """The labeler's one script, or in a pipeline with no labeler, the models' one script."""
         if self.labeler:
-            scripts = set(self.labeler.repertoire.scripts)
+            scripts = set(self.labeler.script_set.scripts)
         else:
             scripts = {script for model in self._predictors.values() for script in model.scripts}
         if len(scripts) != 1:

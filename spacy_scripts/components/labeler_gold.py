@@ -2,24 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Optimizer
 
+from ..analysis import Analysis, Tree
 from ..analysis.checks import require_parse
-from ..analysis.tree import Tree
+from ..clusters.given import head_of, words_in
 from ..errors import ScriptsError
 from ..evaluation.labels import Scores, micro_f1
+from ..linear import total_loss
 from ..participants import views
 from ..participants.learned.labeler import LearnedLabeler
-from ..participants.repertoire import Repertoire
+from ..participants.learned.training import Gold
+from ..script_set import ScriptSet, Weights
+from ..scripts import Script
 from .upstream import annotated_before
-
-if TYPE_CHECKING:
-    from ..participants.learned.training import Gold
 
 PARTICIPANTS, EVENTS = "participants", "events"
 
@@ -29,49 +31,45 @@ def has_gold(example: Example) -> bool:
     return PARTICIPANTS in example.reference.spans or EVENTS in example.reference.spans
 
 
-def parsed(examples: Sequence[Example], nlp: Language | None, name: str) -> list["Gold"]:
+def parsed(examples: Sequence[Example], nlp: Language | None, name: str) -> list[Gold]:
     """The examples as stories, parsed by the components before `name` if they have no parse."""
-    docs: Iterable = [example.predicted.copy() for example in examples]
+    docs: Iterable[Doc] = [example.predicted.copy() for example in examples]
     if nlp and not examples[0].predicted.has_annotation("DEP"):
         docs = annotated_before(nlp, name, docs)
-    return [_story(Example(doc, x.reference), name) for doc, x in zip(docs, examples, strict=True)]
+    return [_gold(doc, x.reference, name) for doc, x in zip(docs, examples, strict=True)]
 
 
-def fit(repertoire: Repertoire, stories: Sequence["Gold"]) -> None:
+def fit(script_set: ScriptSet, stories: Sequence[Gold]) -> None:
     """Replace the script's own weights with the best ones for these stories."""
-    from ..participants.learned.training import train_own  # SciPy is slow to import.
-
-    labeler = _trainee(repertoire)
-    train_own(labeler, stories)
-    repertoire.set_weights(labeler.script.name, labeler.own)
+    script = _script_to_train(script_set)
+    script_set.set_weights(script.name, Weights.train(script, stories))
 
 
 class Trainer:
     """Moves a script's own weights by an optimizer's steps."""
 
-    def __init__(self, repertoire: Repertoire) -> None:
-        self.labeler = _trainee(repertoire)
-        own = self.labeler.own
-        if not own.mentions and not own.verbs:
+    def __init__(self, script_set: ScriptSet) -> None:
+        script = _script_to_train(script_set)
+        self.weights = deepcopy(script_set.weights(script.name))
+        if not self.weights.mentions and not self.weights.tagger:
             raise ScriptsError(
                 f"There are no gold labels to learn from. Put them in doc.spans['{PARTICIPANTS}'] "
                 f"or doc.spans['{EVENTS}'], and pass the examples to nlp.initialize first."
             )
-        repertoire.set_weights(self.labeler.script.name, own)
+        script_set.set_weights(script.name, self.weights)
+        self.labeler = LearnedLabeler(script, own=self.weights.mentions)
         self._gradients: dict[int, tuple[np.ndarray, np.ndarray]] = {}
 
     def learn(self, examples: Iterable[Example], name: str) -> float:
         """Gather the examples' gradients, and return their loss."""
-        from ..participants.learned.training import own_batches
-
+        stories = [_gold(example.predicted, example.reference, name) for example in examples]
         total = 0.0
-        for batch in own_batches(self.labeler, [_story(example, name) for example in examples]):
-            loss, *gradients = batch.loss()
+        for classifier, batch in self.weights.batches(self.labeler, stories):
+            weights = classifier.weights
+            loss, gradient = total_loss([batch], weights)
             total += loss
-            parameters = batch.model.feature_weights, batch.model.clue_weights
-            for weights, gradient in zip(parameters, gradients, strict=True):
-                earlier = self._gradients.get(id(weights), (weights, 0))[1]
-                self._gradients[id(weights)] = weights, (earlier + gradient).astype(np.float32)
+            _, gathered = self._gradients.setdefault(id(weights), (weights, np.zeros_like(weights)))
+            gathered += gradient
         return total
 
     def step(self, optimizer: Optimizer) -> None:
@@ -86,37 +84,37 @@ def score(examples: Sequence[Example]) -> dict[str, Any]:
     scores: dict[str, Any] = {}
     readers = (PARTICIPANTS, PARTICIPANTS, views.labels_of), (EVENTS, "event_types", views.steps_of)
     for key, prefix, read in readers:
-        scored = [(n, x) for n, x in enumerate(examples) if key in x.reference.spans]
-        predicted = {(n, i): label for n, x in scored for i, label in read(x.predicted).items()}
-        gold = {(n, i): label for n, x in scored for i, label in (_heads(x, key) or {}).items()}
+        predicted, gold = {}, {}
+        for number, example in enumerate(examples):
+            if key in example.reference.spans:
+                tree = Tree(example.predicted)
+                labels = _head_labels(tree, example.reference, key) or {}
+                gold |= {(number, tree.tokens[word]): label for word, label in labels.items()}
+                predicted |= {(number, i): label for i, label in read(example.predicted).items()}
         scores |= Scores.named(prefix, micro_f1(predicted, gold))
     return scores
 
 
-def _trainee(repertoire: Repertoire) -> LearnedLabeler:
-    if repertoire.method != "best" or len(repertoire.scripts) > 1:
+def _script_to_train(script_set: ScriptSet) -> Script:
+    if script_set.method != "best" or len(script_set.scripts) > 1:
         raise ScriptsError(
             "'participant_labeler' learns one script, with method='best'. Name that script in its "
             "config, or list the component under frozen_components."
         )
-    (script,) = repertoire.scripts.values()
-    return LearnedLabeler(script, own=deepcopy(repertoire.weights(script.name)))
+    return next(iter(script_set.scripts.values()))
 
 
-def _story(example: Example, name: str) -> "Gold":
-    from ..participants.learned.training import Gold
+def _gold(doc: Doc, reference: Doc, name: str) -> Gold:
+    require_parse(doc, name)
+    analysis = Analysis(doc)
+    labels = (_head_labels(analysis.tree, reference, key) for key in (PARTICIPANTS, EVENTS))
+    return Gold(analysis, *labels)
 
-    require_parse(example.predicted, name)
-    return Gold(Tree(example.predicted), _heads(example, PARTICIPANTS), _heads(example, EVENTS))
 
-
-def _heads(example: Example, key: str) -> dict[int, str] | None:
-    """The label at the head of each gold span, as a token of the predicted Doc."""
-    if key not in example.reference.spans:
+def _head_labels(tree: Tree, reference: Doc, key: str) -> dict[int, str] | None:
+    """The label at the head word of each gold span, in text order."""
+    if key not in reference.spans:
         return None
-    heads = {}
-    for span in example.reference.spans[key]:
-        own = example.predicted.char_span(span.start_char, span.end_char, alignment_mode="expand")
-        if own:
-            heads[own.root.i] = span.label_
-    return heads
+    spans = ((words_in(tree, s.start_char, s.end_char), s.label_) for s in reference.spans[key])
+    labels = {head_of(tree, words): label for words, label in spans if words}
+    return dict(sorted(labels.items()))

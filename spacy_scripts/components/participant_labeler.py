@@ -2,82 +2,92 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.util import load_config
 from thinc.api import Optimizer
 
 from .. import layers, storage
+from ..analysis import Analysis
 from ..analysis.checks import require_parse
-from ..analysis.tree import Tree
 from ..clusters import Given
 from ..errors import ScriptsError
 from ..events import views as events
 from ..participants import views
 from ..participants.hypernyms import Senses
-from ..participants.repertoire import Repertoire
+from ..script_set import ScriptSet, check_method
 from ..wordnet import domains
 from . import labeler_gold, spacy_wordnet
+from .base import SavedComponent
 from .linking import ListenedToLabeler
 
-FILE = "labeller.npz"
-_MARK = "spacy_scripts_saved"
+KIND = "participant labeller"
+# In a pipeline's meta, the names of its labelers. spaCy passes a saved meta to the factories.
+_META_KEY = "spacy_scripts_saved"
 
 
-class ParticipantLabeler(Pipe, ListenedToLabeler):
+class ParticipantLabeler(SavedComponent, ListenedToLabeler):
     """Sets `doc._.script`, `doc._.clusters` and `token._.participant`, and types the verbs."""
 
     is_trainable = True
+    reads_analysis = True
+    file_name = "labeller.npz"
 
     def __init__(self, nlp: Language, name: str, *, script: str | list[str], method: str) -> None:
-        self.name = name
-        self._repertoire: Repertoire | ScriptsError
+        super().__init__(nlp, name)
+        check_method(method)
+        self._settings: dict[str, Any] = {"script": script, "method": method}
+        self._defaults = nlp.get_factory_meta("participant_labeler").default_config or {}
+        self._is_restored = nlp.path is None and name in nlp.meta.get(_META_KEY, ())
         self._trainer: labeler_gold.Trainer | None = None
+        self._script_set: ScriptSet | ScriptsError
         try:
-            self._repertoire = Repertoire.load(script, method)
+            self._script_set = ScriptSet.load(script, method)
         except ScriptsError as error:
             # spaCy builds a saved pipeline from its config before it reads the saved script, and
-            # the file that the config names may be gone or changed by then.
+            # the file that the config names may be gone or changed by then. A sourced labeler is
+            # not in its new pipeline's meta.
             gone = isinstance(error.__cause__, OSError) and Path(error.__cause__.filename).suffix
-            if nlp.path is not None or not (gone or name in nlp.meta.get(_MARK, ())):
+            if not (self._is_restored or (gone and nlp.path is None)):
                 raise
-            self._repertoire = error
-        nlp.meta[_MARK] = sorted({name, *nlp.meta.get(_MARK, ())})
+            self._script_set = error
+        nlp.meta[_META_KEY] = sorted({name, *nlp.meta.get(_META_KEY, ())})
 
     @property
     def model(self) -> object:
         """spaCy updates only a component that has a model, and looks for it while loading."""
-        return self._repertoire
+        return self._script_set
 
     @property
-    def repertoire(self) -> Repertoire:
+    def script_set(self) -> ScriptSet:
         """The scripts and their weights."""
-        if isinstance(self._repertoire, ScriptsError):
-            raise self._repertoire
-        return self._repertoire
+        if isinstance(self._script_set, ScriptsError):
+            raise self._script_set
+        return self._script_set
 
     @property
     def labels(self) -> tuple[str, ...]:
         """The participants of all the component's scripts."""
-        scripts = self._repertoire.scripts if isinstance(self._repertoire, Repertoire) else {}
+        scripts = self._script_set.scripts if isinstance(self._script_set, ScriptSet) else {}
         return tuple({label: None for s in scripts.values() for label in s.participants})
 
-    def __call__(self, doc: Doc) -> Doc:
-        require_parse(doc, self.name)
-        tree = Tree.of(doc)
-        labeling = self.repertoire(tree, Given.on(doc), self._senses(doc))
-        layers.clear(doc, events.LAYER)
-        views.store(doc, tree, labeling)
-        return doc
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        for doc in docs:
+            require_parse(doc, self.name)
+            analysis = Analysis.of(doc)
+            labeling = self.script_set(analysis, Given.on(doc, analysis.tree), self._senses(doc))
+            layers.clear(doc, events.LAYER)
+            views.store(doc, analysis.tree, labeling)
 
     def _senses(self, doc: Doc) -> Senses | None:
         """spacy-wordnet's senses, if it stands earlier in the pipeline."""
-        scripts = self.repertoire.scripts.values()
-        if layers.read(doc, spacy_wordnet.LAYER):
+        scripts = self.script_set.scripts.values()
+        if spacy_wordnet.has_run(doc):
             for script in scripts:
                 domains.check_domains(script.all_domains, f"The script '{script.name}'")
             return domains.senses
@@ -97,7 +107,7 @@ class ParticipantLabeler(Pipe, ListenedToLabeler):
         self._trainer = None
         examples = [example for example in get_examples() if labeler_gold.has_gold(example)]
         if examples:
-            labeler_gold.fit(self.repertoire, labeler_gold.parsed(examples, nlp, self.name))
+            labeler_gold.fit(self.script_set, labeler_gold.parsed(examples, nlp, self.name))
 
     def update(
         self,
@@ -108,7 +118,7 @@ class ParticipantLabeler(Pipe, ListenedToLabeler):
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         """Add the examples' gradient, and follow it if there is an optimizer."""
-        self._trainer = self._trainer or labeler_gold.Trainer(self.repertoire)
+        self._trainer = self._trainer or labeler_gold.Trainer(self.script_set)
         losses = {} if losses is None else losses
         losses[self.name] = losses.get(self.name, 0.0) + self._trainer.learn(examples, self.name)
         if sgd:
@@ -124,22 +134,51 @@ class ParticipantLabeler(Pipe, ListenedToLabeler):
         """Micro-F1 over head tokens, for participants and for event types."""
         return labeler_gold.score(list(examples))
 
-    def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
-        return self.repertoire.to_bytes()
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        meta, arrays = self.script_set.state()
+        return storage.pack(KIND, meta | {"settings": self._settings}, arrays)
 
-    def from_bytes(self, data: bytes, *, exclude: Sequence[str] = ()) -> "ParticipantLabeler":
-        self._repertoire, self._trainer = Repertoire.from_bytes(data), None
-        return self
-
-    def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
-        with storage.atomic(Path(path) / FILE) as draft:
-            draft.write_bytes(self.to_bytes())
-
-    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> "ParticipantLabeler":
-        file = Path(path) / FILE
-        self._repertoire = Repertoire.from_bytes(storage.read(file), str(file))
+    def from_bytes(
+        self, data: bytes, *, exclude: Iterable[str] = (), source: str = "The data"
+    ) -> "ParticipantLabeler":
+        self._script_set = ScriptSet.from_state(*storage.unpack(KIND, data, source), source)
         self._trainer = None
         return self
 
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ParticipantLabeler":
+        """Load the saved scripts and weights, then apply what the pipeline's config overrides."""
+        file, config = Path(path) / self.file_name, Path(path).parent / "config.cfg"
+        meta, arrays = storage.load(file, KIND)
+        script_set = ScriptSet.from_state(meta, arrays, str(file))
+        if config.exists():
+            # Release 0.1.0 kept the settings only in the pipeline's config.
+            components = load_config(config, interpolate=True)["components"]
+            saved = meta.get("settings") or components.get(Path(path).name, self._settings)
+            script_set = self._overridden(script_set, saved)
+        self._script_set, self._trainer = script_set, None
+        return self
+
+    def _overridden(self, saved: ScriptSet, saved_settings: dict[str, Any]) -> ScriptSet:
+        """The saved set under the settings that have changed since it was saved."""
+        # In a pipeline that was put together for `nlp.from_disk`, a default overrides nothing.
+        changed = {
+            key: value
+            for key, value in self._settings.items()
+            if value != saved_settings[key] and (self._is_restored or value != self._defaults[key])
+        }
+        method = changed.get("method", saved.method)
+        if "script" not in changed:
+            return replace(saved, method=method)
+        wanted = ScriptSet.load(changed["script"], method)
+        for name in saved.trained.keys() & wanted.scripts.keys():
+            if not saved.trained[name].fits(wanted.scripts[name]):
+                raise ScriptsError(
+                    f"'{self.name}' was trained on the script '{name}' with other participants "
+                    f"than those of {changed['script']}. Train it again on the new script, or give "
+                    "that script another name to use it without the trained weights."
+                )
+            wanted.set_weights(name, saved.trained[name])
+        return wanted
+
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_trainer": None}
+        return super().__getstate__() | {"_trainer": None}

@@ -1,29 +1,29 @@
 """The `ple_extractor` component."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..analysis import Analysis
 from ..analysis.checks import require_parse
 from ..evaluation.labels import Scores
 from ..events import ples_of
 from ..events.extraction import extract_events
+from .base import Component
 
 
-class PLEExtractor(Pipe):
+class PLEExtractor(Component):
     """Sets `doc._.ples`. It has no settings and no weights."""
 
-    def __init__(self, name: str = "ple_extractor") -> None:
-        self.name = name
+    reads_analysis = True
 
-    def __call__(self, doc: Doc) -> Doc:
-        require_parse(doc, self.name)
-        extract_events(doc)
-        return doc
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        for doc in docs:
+            require_parse(doc, self.name)
+            extract_events(doc, Analysis.of(doc))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Agreement with the PLEs of the reference Docs that have them."""

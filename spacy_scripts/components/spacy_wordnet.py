@@ -21,3 +21,8 @@ class WordnetSenses:
     def __call__(self, doc: Doc) -> Doc:
         layers.write(doc, LAYER, {})
         return doc
+
+
+def has_run(doc: Doc) -> bool:
+    """Whether this component or spacy-wordnet's own, which stores on each token, saw the Doc."""
+    return ("._.", "wordnet", 0, None) in doc.user_data or bool(layers.read(doc, LAYER))

@@ -5,18 +5,18 @@ from itertools import product
 from spacy.tokens import Doc
 
 from .. import layers
-from ..analysis import verbs
-from ..analysis.clauses import Clause, clauses_of
+from ..analysis import Analysis, Tree, verbs
+from ..analysis.clauses import Clause
 from ..analysis.partitives import content
-from ..analysis.tree import Tree
 from ..errors import ScriptsError
 from ..participants import views as clusters
 from .views import LAYER, NOTHING, Row
 
-_ALIKE = 8  # How many conjuncts with one label, and how many prepositional arguments, are kept.
+# Kept with one label, or after one preposition. Set by judgement, to bound a record's size.
+_MAX_CONJUNCTS = 8
 
 
-def extract_events(doc: Doc) -> None:
+def extract_events(doc: Doc, analysis: Analysis) -> None:
     """Find the events of a Doc whose participants are labelled, and store them on it."""
     parts = layers.read(doc, clusters.LAYER)
     if not parts:
@@ -25,11 +25,10 @@ def extract_events(doc: Doc) -> None:
             "first: nlp.add_pipe('participant_labeler', config={'script': ...}, "
             "before='ple_extractor')."
         )
-    tree = Tree.of(doc)
-    found = clauses_of(tree).events()
+    found = analysis.clauses.events()
     layers.clear(doc, LAYER)
     for part in parts:
-        layers.put(doc, LAYER, part, _Extractor(tree, part).record(found))
+        layers.put(doc, LAYER, part, _Extractor(analysis.tree, part).record(found))
 
 
 class _Extractor:
@@ -58,7 +57,7 @@ class _Extractor:
                 (prep, number)
                 for prep, noun in clause.preps
                 if noun != recipient
-                for number in self._fillers(noun)[0][:_ALIKE]
+                for number in self._fillers(noun)[0][:_MAX_CONJUNCTS]
                 if number != NOTHING
             ]
             slots = self._fillers(clause.subj), self._fillers(clause.dobj), self._fillers(recipient)
@@ -87,9 +86,10 @@ class _Extractor:
                 number = self.number_at.get(tree.starts[head], NOTHING)
                 if number != NOTHING:
                     self.lemmas[number] = tree.lemmas[head]
-                if firsts.setdefault(self.labels[number], number) != number != NOTHING:
+                first = firsts.setdefault(self.labels[number], number)
+                if number not in (first, NOTHING):
                     alike.append(number)
-            self.known[word] = list(firsts.values()), alike[:_ALIKE]
+            self.known[word] = list(firsts.values()), alike[:_MAX_CONJUNCTS]
         return self.known[word]
 
     def _heads(self, word: int) -> list[int]:

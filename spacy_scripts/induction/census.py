@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from spacy.tokens import Doc
 
+from ..analysis import Analysis, Tree
 from ..analysis.checks import require_parse
-from ..analysis.tree import Tree
 from ..clusters import Entity, Mention
 from ..errors import ScriptsError
 from ..wordnet import nouns
@@ -92,16 +92,17 @@ class Census:
             self.nouns[other].partners[one] += 1
 
 
-def trees(docs: Iterable[Doc], command: str) -> Iterator[Tree]:
-    """The parse of each Doc that has words. There must be one."""
+def analyses(docs: Iterable[Doc], command: str) -> Iterator[Analysis]:
+    """The analysis of each Doc that has words. There must be one."""
     empty = True
     for doc in docs:
         if not isinstance(doc, Doc):
             raise ScriptsError(f"'{command}' reads parsed Docs. Pass it nlp.pipe(texts).")
         require_parse(doc, command)
-        if len(tree := Tree(doc)):
+        analysis = Analysis(doc)
+        if len(analysis.tree):
             empty = False
-            yield tree
+            yield analysis
     if empty:
         raise ScriptsError(f"'{command}' was given no story. Check the input.")
 

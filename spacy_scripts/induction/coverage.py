@@ -11,9 +11,9 @@ from spacy.tokens import Doc
 from ..analysis.tree import Tree
 from ..errors import ScriptsError, did_you_mean
 from ..participants.labeler import Labeling
-from ..participants.repertoire import METHODS, Repertoire
+from ..script_set import METHODS, ScriptSet
 from ..scripts import Script, bundled_scripts, load_script
-from .census import is_noun, trees
+from .census import analyses, is_noun
 
 CAUGHT_SHOWN = 12
 MISSED_SHOWN = 30
@@ -72,10 +72,10 @@ def check(script: Script, docs: Iterable[Doc], method: str = "best") -> Coverage
     if method not in METHODS:
         raise ScriptsError(f"There is no method '{method}'. {did_you_mean(method, METHODS)}")
     bundled = script.name in bundled_scripts() and script == load_script(script.name)
-    labeler = Repertoire(method, False, {script.name: script}, [script.name] if bundled else [])
+    labeler = ScriptSet(method, False, {script.name: script}, [script.name] if bundled else [])
     coverage = Coverage(script.name, {label: Catch() for label in script.participants})
-    for tree in trees(docs, "check"):
-        coverage.add(tree, labeler(tree))
+    for analysis in analyses(docs, "check"):
+        coverage.add(analysis.tree, labeler(analysis))
     return coverage
 
 

@@ -9,7 +9,7 @@ from ..clusters import Resolver
 from ..errors import ScriptsError
 from ..scripts import Script, bundled_scripts
 from ..wordnet import nouns
-from .census import Census, trees
+from .census import Census, analyses
 from .entries import Entry, describe
 from .groups import Lexicon, Word, salience
 from .layout import script_file
@@ -47,8 +47,8 @@ def induce(
     if not (name := " ".join(name.split())):
         raise ScriptsError("The script's name is empty. Give it one, such as 'clinic'.")
     labels, census = _labels(participants), Census()
-    for tree in trees(docs, "induce"):
-        census.add(tree, Resolver.shipped()(tree, None, labels))
+    for analysis in analyses(docs, "induce"):
+        census.add(analysis.tree, Resolver.shipped()(analysis, None, labels))
     return propose(census, f"my_{name}" if name in bundled_scripts() else name, labels)
 
 

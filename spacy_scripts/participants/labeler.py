@@ -1,26 +1,26 @@
-"""From a parse to labelled entities and steps, for one script."""
+"""The paper's labeler: from an analysis to entities with the participants of one script."""
 
 from typing import NamedTuple
 
-from ..analysis.tree import Tree
+from ..analysis import Analysis
 from ..clusters import Entity, Given, Resolver
 from ..scripts import Script
 from .hypernyms import Hypernyms, Senses
 from .protagonist import label_by_viewpoint
 from .reason import Reason
-from .steps import ListedSteps
 
 
 class Labeling(NamedTuple):
-    """A text's entities, the label of each with its reason, and the step of each verb."""
+    """A text's entities, and the label of each with its reason."""
 
     script: str | None
     entities: list[Entity]
     reasons: list[Reason | None]
-    steps: dict[int, str]
+    steps: dict[int, str] = {}
+    """The step of each verb that is one. A later stage fills it in."""
 
     def labels(self) -> dict[int, str]:
-        """The label of each mention's head."""
+        """The label of each mention's head word."""
         return {
             mention.head: reason.label
             for entity, reason in zip(self.entities, self.reasons, strict=True)
@@ -30,29 +30,18 @@ class Labeling(NamedTuple):
 
 
 class Labeler:
-    """The paper's labeler."""
+    """Labels each entity by the max-hypernym heuristic, or by its place in the story."""
 
     def __init__(self, script: Script, senses: Senses | None = None) -> None:
         self.script = script
         self.hypernyms = Hypernyms(script, senses)
-        self.listed_steps = ListedSteps(script)
 
-    @property
-    def event_types(self) -> list[str]:
-        """The steps that it can mark."""
-        return list(self.script.steps)
+    def __call__(self, analysis: Analysis, given: Given | None = None) -> Labeling:
+        return self.heuristic(analysis, given)
 
-    def __call__(self, tree: Tree, given: Given | None = None) -> Labeling:
-        labeling = self.participants(tree, given)
-        return labeling._replace(steps=self.steps(tree, labeling))
-
-    def participants(self, tree: Tree, given: Given | None = None) -> Labeling:
-        """The entities and their labels, with no steps yet."""
-        entities = Resolver.shipped()(tree, given, self.hypernyms.listed)
+    def heuristic(self, analysis: Analysis, given: Given | None = None) -> Labeling:
+        """The labels that need no learned weights."""
+        entities = Resolver.shipped()(analysis, given, self.hypernyms.listed)
         reasons = [self.hypernyms.max_hypernym(entity) for entity in entities]
         label_by_viewpoint(entities, reasons, self.script.protagonist)
-        return Labeling(self.script.name, entities, reasons, {})
-
-    def steps(self, tree: Tree, labeling: Labeling) -> dict[int, str]:
-        """The step of each verb that is one."""
-        return self.listed_steps(tree, labeling.labels())
+        return Labeling(self.script.name, entities, reasons)

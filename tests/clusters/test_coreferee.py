@@ -10,7 +10,7 @@ from spacy.tokens import Doc, DocBin
 
 from research.coreference.coreferee_train import PACKAGE, train_coreferee
 from spacy_scripts import ScriptsError
-from spacy_scripts.analysis.tree import Tree
+from spacy_scripts.analysis import Analysis
 from spacy_scripts.clusters import Resolver
 
 CORPUS = Path(__file__).parents[2] / "assets" / "restaurant.jsonl"
@@ -24,8 +24,8 @@ def nlp(md, pipeline, tmp_path_factory):
     folder = tmp_path_factory.mktemp("weights")
     texts = []
     for doc in md.pipe(STORIES[:25]):
-        tree = Tree(doc)
-        entities = Resolver.shipped()(tree)
+        analysis = Analysis(doc)
+        tree, entities = analysis.tree, Resolver.shipped()(analysis)
         texts.append((doc, [[tree.tokens[m.head] for m in one.mentions] for one in entities]))
     train_coreferee(md, texts, folder)
     with pytest.MonkeyPatch.context() as patch:

@@ -7,7 +7,7 @@ import spacy
 import srsly
 from spacy.tokens import Doc
 
-from spacy_scripts.analysis.tree import Tree
+from spacy_scripts.analysis import Analysis, Tree
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.induction import induce
 from spacy_scripts.participants.labeler import Labeler
@@ -34,7 +34,7 @@ def story(*clauses):
 
 
 def label_of(script, word):
-    return Labeler(script)(Tree(story(("I", "see", word)))).labels().get(3)
+    return Labeler(script)(Analysis(story(("I", "see", word)))).labels().get(3)
 
 
 def reloaded(text, tmp_path):
@@ -136,7 +136,7 @@ def test_third_person_stories_have_a_protagonist_and_no_names(restaurant):
     script = induce(docs).script
     assert script.protagonist == "protagonist"
     assert {"waiter", "menu", "food"} <= script.participants.keys()
-    led = ["protagonist" in Labeler(script)(Tree(doc)).labels().values() for doc in docs]
+    led = ["protagonist" in Labeler(script)(Analysis(doc)).labels().values() for doc in docs]
     assert sum(led) > 0.8 * len(docs)
 
 

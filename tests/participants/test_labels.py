@@ -3,11 +3,11 @@ import pytest
 from parses import annotate, parse
 
 from spacy_scripts.evaluation.labels import b_cubed, micro_f1
+from spacy_scripts.linear import total_loss
 from spacy_scripts.participants.hypernyms import THRESHOLD, Hypernyms
-from spacy_scripts.participants.learned.fitting import Batch, Lesson
-from spacy_scripts.participants.learned.linear import Linear, Problem
-from spacy_scripts.participants.learned.order import in_context
+from spacy_scripts.participants.learned.classifier import Classifier, Example, Inputs, log_softmax
 from spacy_scripts.scripts import load_script
+from spacy_scripts.steps.tagger import forward_backward
 
 RESTAURANT = Hypernyms(load_script("restaurant"))
 
@@ -99,21 +99,36 @@ def test_a_small_script_labels_nothing_that_it_does_not_describe(tmp_path):
     assert labels(spec, script=str(path), method="best") == {"yetis": "yeti"}
 
 
-def test_the_gradient_is_the_slope_of_the_loss():
+def test_the_classifier_trains_on_the_scores_that_it_predicts_with():
     rng = np.random.default_rng(0)
-    problem = Problem([["a", "b"], ["b"]], [(0, 1, "c"), (1, 2, "c")], rng.random((2, 2)))
-    model = Linear.blank(["x", "y"], [[problem]], 1)
-    model.feature_weights = rng.normal(size=model.feature_weights.shape)
-    model.clue_weights = np.array([0, 0.3])
-    batch = Batch(model, [Lesson(problem, [1, 0], rng.random((2, 3)))], [0, 1, 1])
-    loss, *gradients = batch.loss()
-    for weights, gradient in zip(
-        (model.feature_weights, model.clue_weights), gradients, strict=True
-    ):
-        for cell in np.ndindex(weights.shape):
-            weights[cell] += 1e-6
-            assert (batch.loss()[0] - loss) / 1e-6 == pytest.approx(gradient[cell], abs=1e-4)
-            weights[cell] -= 1e-6
+    inputs = Inputs([["a", "b"], ["b"]], [(0, 1, "c"), (1, 2, "c")], rng.random((2, 2)))
+    example, columns = Example(inputs, [1, 0], rng.random((2, 3))), [0, 1, -1]
+    model = Classifier.blank(["x", "y"], [[example]], 1)
+    model.weights = rng.normal(size=len(model.weights))
+    sparse, _, pairs = model.split(model.weights)
+    sparse[0] = pairs[0] = 0
+
+    def loss():
+        return -log_softmax(model.scores(inputs, columns) + example.offsets)[[0, 1], [1, 0]].sum()
+
+    value, gradient = total_loss([model.choices([example], columns)], model.weights)
+    before, slopes = loss(), []
+    for index in range(len(model.weights)):
+        model.weights[index] += 1e-6
+        slopes.append((loss() - before) / 1e-6)
+        model.weights[index] -= 1e-6
+    assert value == pytest.approx(before) and gradient == pytest.approx(slopes, abs=1e-4)
+
+
+def test_rounding_keeps_many_small_dense_weights():
+    rng = np.random.default_rng(0)
+    dense = rng.normal(size=(1500, 384)).astype(np.float32)
+    gold = (dense.sum(axis=1) > 0).astype(int).tolist()
+    example = Example(Inputs([["bias"]] * len(gold), [], dense), gold, np.zeros((len(gold), 2)))
+    model = Classifier.blank(["no", "yes"], [[example]], 1)
+    model.fit([model.choices([example])], l2=10_000, iterations=20)
+    assert abs(model.split(model.weights)[1]).max() < 1 / 64
+    assert np.mean(model.scores(example.inputs).argmax(axis=1) == gold) > 0.85
 
 
 def test_forward_backward_equals_the_sum_over_all_sequences():
@@ -125,7 +140,7 @@ def test_forward_backward_equals_the_sum_over_all_sequences():
         expected[range(4), sequence] += (
             own[range(4), sequence].prod() * lift[steps[:-1], steps[1:]].prod()
         )
-    odds = in_context(own, lift)
+    odds = forward_backward(own, lift)
     assert odds / odds.sum(1, keepdims=True) == pytest.approx(
         expected / expected.sum(1, keepdims=True)
     )

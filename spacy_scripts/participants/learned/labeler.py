@@ -1,134 +1,131 @@
 """The learned labeler, which starts from the heuristic's answer and corrects it."""
 
+from functools import cache
+
 import numpy as np
 
-from ...analysis.tree import Tree
+from ... import storage
+from ...analysis import Analysis
 from ...clusters import Entity, Given, Mention
 from ...scripts import Script
 from ..hypernyms import Senses
 from ..labeler import Labeler, Labeling
 from ..reason import Reason
 from .agreement import agree
-from .linear import Linear, Problem, log_softmax
-from .mention_features import MentionFeatures
-from .order import in_context
-from .verb_features import verb_problem
-from .weights import Weights, shared_model
+from .classifier import Classifier, Inputs, log_softmax
+from .mention_features import MentionFeatures, MentionInputs
+
+FOLDER = storage.DATA / "labeler"
+KIND = "labeller"
 
 _CERTAIN = 20.0  # More than any sum of learned weights.
-_VIEWPOINT = ("narrator", "main character", "group")
-_HUMAN = ("none", "protagonist", "noun.person", "noun.group", "unknown")
-_GROUNDS = ("cluster", "hypernym", "listed", "similar 7", "similar 8", "similar 9", "similar 10")
-_PRONOUN_GROUNDS = ("cluster", "recent")
-_ANAPHORS = ("he", "she", "it", "they", "one")
-_RELUCTANCE = 0.6  # F1 is best when "no step" needs more than a bare lead.
-_SHARED_TRUST = 0.5  # Beside a script's own weights, the shared ones are only a start.
+# What the shared scores count for beside a script's own weights. Set on development stories.
+_SHARED_WEIGHT = 0.5
+_VIEWPOINT_RULES = ("narrator", "main character", "group")
+_HUMAN_KINDS = ("none", "protagonist", "noun.person", "noun.group", "unknown")
+
+
+@cache
+def shipped_shared() -> Classifier:
+    """The classifier for any script, whose columns are kinds of label such as `noun.food`."""
+    return Classifier.from_state("mentions", *storage.load(FOLDER / "shared.npz", KIND))
+
+
+def columns_of(shared: Classifier, kinds: list[str]) -> list[int]:
+    """Each kind's column. The last one serves the kinds that training never saw."""
+    return [shared.columns.index(kind) if kind in shared.columns else -1 for kind in kinds]
 
 
 class LearnedLabeler(Labeler):
-    """Labels by the shared weights, plus the script's `own` where it has been trained on gold."""
+    """Labels by the shared classifier, plus the script's `own` if it has been trained on gold."""
 
     def __init__(
         self,
         script: Script,
         senses: Senses | None = None,
-        own: Weights | None = None,
-        shared: Linear | None = None,
+        own: Classifier | None = None,
+        shared: Classifier | None = None,
     ) -> None:
         super().__init__(script, senses)
-        self.own, self.shared = own or Weights(), shared or shared_model()
+        self.own, self.shared = own, shared or shipped_shared()
         self.features = MentionFeatures(self.hypernyms)
         self.labels = [None, *script.participants]
-        self._columns = columns(self.shared, self.features.kinds)
-        self._things = [kind not in _HUMAN for kind in self.features.kinds]
+        self._columns = columns_of(self.shared, self.features.kinds)
+        self._things = [kind not in _HUMAN_KINDS for kind in self.features.kinds]
 
-    @property
-    def event_types(self) -> list[str]:
-        return list(self.own.verbs.columns[1:]) if self.own.verbs else super().event_types
-
-    def participants(self, tree: Tree, given: Given | None = None) -> Labeling:
-        draft = super().participants(tree, given)
-        items, problem = self.features(tree, draft.entities, draft.reasons)
-        if self.own.mentions:
-            own = self.own.mentions.scores(problem, range(len(self.labels)))
-            scores = own + self.prior(problem)
-        else:
-            scores = self.shared.scores(problem, self._columns)
-            self._obey_file(scores, items, problem)
-        for item, (mention, _) in enumerate(items):
-            named = mention.kind == "name" and mention.profile.person and mention.role == "nsubj"
-            if named and not self.hypernyms.of(mention):
-                scores[item, self._things] -= _CERTAIN  # Bill is no bill, however he is spelt.
-        logs = log_softmax(scores)
-        following = self._follow_entities(logs, items, draft)
-        chained = given.words(tree) if given else ()
-        bound = [item in following or m.head in chained for item, (m, _) in enumerate(items)]
-        found = agree(draft.entities, items, logs, bound)
-        drafted = {mention.head: draft.reasons[number] for mention, number in items}
+    def __call__(self, analysis: Analysis, given: Given | None = None) -> Labeling:
+        draft = self.heuristic(analysis, given)
+        described = self.features(analysis, draft)
+        mentions = described.mentions
+        logs = log_softmax(self._scores(described))
+        copied = self._copy_entity_scores(logs, mentions, draft)
+        chained = given.chain_of if given else {}
+        fixed = [row in copied or m.head in chained for row, (m, _) in enumerate(mentions)]
+        found = agree(draft.entities, mentions, logs, fixed)
+        drafted = {mention.head: draft.reasons[number] for mention, number in mentions}
         reasons = [self._reason(*result, drafted) for result in found]
         return draft._replace(entities=[entity for entity, _, _ in found], reasons=reasons)
 
-    def steps(self, tree: Tree, labeling: Labeling) -> dict[int, str]:
-        model, order = self.own.verbs, self.own.order
-        if model is None or order is None:
-            return super().steps(tree, labeling)
-        verbs, problem = verb_problem(tree, labeling.labels())
-        scores = model.scores(problem, range(len(model.columns)))
-        odds = in_context(np.exp(log_softmax(scores)) + 1e-9, order)
-        odds[:, 0] *= _RELUCTANCE
-        best = zip(verbs, odds.argmax(axis=1).tolist(), strict=True)
-        return {verb: model.columns[step] for verb, step in best if step}
+    def offsets(self, inputs: Inputs) -> np.ndarray:
+        """The scores that the script's own classifier adds to."""
+        return _SHARED_WEIGHT * self.shared.scores(inputs, self._columns)
 
-    def prior(self, problem: Problem) -> np.ndarray:
-        """The scores that the script's own weights add to."""
-        return _SHARED_TRUST * self.shared.scores(problem, self._columns)
+    def _scores(self, described: MentionInputs) -> np.ndarray:
+        if self.own:
+            scores = self.own.scores(described.inputs) + self.offsets(described.inputs)
+        else:
+            scores = self.shared.scores(described.inputs, self._columns)
+            self._constrain_to_script_file(scores, described)
+        for row, (mention, _) in enumerate(described.mentions):
+            named = mention.kind == "name" and mention.profile.person and mention.role == "nsubj"
+            if named and not self.hypernyms.of(mention):
+                scores[row, self._things] -= _CERTAIN  # Bill is no bill, however he is spelt.
+        return scores
 
-    def _obey_file(
-        self, scores: np.ndarray, items: list[tuple[Mention, int]], problem: Problem
-    ) -> None:
-        """With no gold, a label needs grounds in the script file, whose own words are obeyed.
+    def _constrain_to_script_file(self, scores: np.ndarray, described: MentionInputs) -> None:
+        """Rule out the labels that the file does not support, and force its exact matches.
 
-        The shared weights know that most mentions are some participant, which is not so for a
-        script that has only a few.
+        The shared classifier has learned that most mentions are some participant, which is not so
+        for a script that has only a few.
         """
-        grounded = np.zeros(scores.shape, bool)
-        grounded[:, 0] = True
-        for item, label, clue in problem.clues:
-            if clue.startswith(_PRONOUN_GROUNDS if items[item][0].kind in _ANAPHORS else _GROUNDS):
-                grounded[item, label] = True
-        scores[~grounded] -= _CERTAIN
-        for item, (mention, _) in enumerate(items):
+        allowed = np.zeros(scores.shape, bool)
+        allowed[:, 0] = True
+        for row, label in described.supported:
+            allowed[row, label] = True
+        scores[~allowed] -= _CERTAIN
+        for row, (mention, _) in enumerate(described.mentions):
             if mention.role != "compound" and not mention.measure:
-                for match in self.hypernyms.of(mention)[:1]:
-                    if match.score == 1:
-                        scores[item, self.features.numbers[match.label]] += _CERTAIN
+                matches = self.hypernyms.of(mention)
+                if matches and matches[0].score == 1:
+                    scores[row, self.features.numbers[matches[0].label]] += _CERTAIN
 
-    def _follow_entities(
-        self, logs: np.ndarray, items: list[tuple[Mention, int]], draft: Labeling
+    def _copy_entity_scores(
+        self, logs: np.ndarray, mentions: list[tuple[Mention, int]], draft: Labeling
     ) -> set[int]:
-        """Give the mentions that the weights cannot judge their entity's scores, and name them.
+        """Give the mentions that the classifier cannot judge their entity's scores.
 
         They are the I and you of dialogue, which InScript hardly has, and, for a script with no
-        weights of its own, all names and pronouns of entities that the heuristic has labelled.
+        classifier of its own, all names and pronouns of entities that the heuristic has labelled.
+        Returns their rows.
         """
-        following: dict[int, int] = {}
-        leaders: dict[int, int] = {}
-        for item, (mention, number) in enumerate(items):
+        copied: dict[int, int] = {}
+        first_judged: dict[int, int] = {}
+        for row, (mention, number) in enumerate(mentions):
             entity, reason = draft.entities[number], draft.reasons[number]
             spoken = mention.kind in ("i", "we", "you") and not entity.narrator
-            settled = reason and (mention.kind != "noun" or reason.rule in _VIEWPOINT)
-            if spoken or settled and not self.own.mentions:
-                following[item] = number
+            settled = reason and (mention.kind != "noun" or reason.rule in _VIEWPOINT_RULES)
+            if spoken or (settled and not self.own):
+                copied[row] = number
             elif mention.role != "compound":
-                leaders.setdefault(number, item)
-        for item, number in following.items():
-            if number in leaders:
-                logs[item] = logs[leaders[number]]
+                first_judged.setdefault(number, row)
+        for row, number in copied.items():
+            if number in first_judged:
+                logs[row] = logs[first_judged[number]]
             else:
                 reason = draft.reasons[number]
-                logs[item] = -_CERTAIN
-                logs[item, self.features.numbers[reason.label] if reason else 0] = 0
-        return set(following)
+                logs[row] = -_CERTAIN
+                logs[row, self.features.numbers[reason.label] if reason else 0] = 0
+        return set(copied)
 
     def _reason(
         self, entity: Entity, number: int, probability: float, drafted: dict[int, Reason | None]
@@ -141,8 +138,3 @@ class LearnedLabeler(Labeler):
             if reason and reason.label == label:
                 return Reason(label, probability, *reason[2:])
         return Reason(label, probability, first.term, rule="context")
-
-
-def columns(shared: Linear, kinds: list[str]) -> list[int]:
-    """Each kind's column. The last one serves the kinds that training never saw."""
-    return [shared.columns.index(kind) if kind in shared.columns else -1 for kind in kinds]

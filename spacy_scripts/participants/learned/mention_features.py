@@ -1,23 +1,40 @@
-"""What the learned labeler knows of each mention."""
+"""The features of each mention, from which the learned labeler tells its participant."""
 
 from collections import Counter
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from ...analysis.tree import Tree
+from ...analysis import Analysis, Tree
 from ...clusters import Entity, Mention
 from ...scripts import Script
 from ...wordnet import nouns
 from ..hypernyms import THRESHOLD, Hypernyms
+from ..labeler import Labeling
 from ..reason import Reason
-from .linear import Problem
+from .classifier import Inputs
 from .vectors import WIDTH, bag_vectors
 
-_CLASSES = {"she": "he"}
+_ANAPHORS = ("he", "it", "they", "one")
 _OBJECTS = ("dobj", "attr", "acomp")
 _SUBJECTS = ("nsubj", "nsubjpass")
-_VECTOR_WEIGHTS = np.repeat(np.array([3, 1.5], "f"), WIDTH)  # the noun, the word that uses it
+# Set on InScript's development stories.
+_VECTOR_SCALES = np.repeat(np.array([3, 1.5], "f"), WIDTH)  # the noun, the word that uses it
+_MIN_WU_PALMER = 0.6  # For a sense to count as near a participant's synset.
+# The cosine between a word and a participant's own words, in tenths. Set by judgement.
+_MIN_COSINE = 4  # For a feature.
+_SUPPORTING_COSINE = 7  # For the script file to support the label.
+
+
+class MentionInputs(NamedTuple):
+    """A text's mentions as the items of a classifier."""
+
+    mentions: list[tuple[Mention, int]]
+    """The mentions in text order, each with the number of its entity."""
+    inputs: Inputs
+    supported: list[tuple[int, int]]
+    """The items and labels that the script file supports, by a word or through an antecedent."""
 
 
 class MentionFeatures:
@@ -46,42 +63,29 @@ class MentionFeatures:
         examples = [(w, n) for label, n in self.numbers.items() for w in _examples(script, label)]
         self._examples = _unit(bag_vectors([word.split("_") for word, _ in examples]))
         self._example_labels = np.array([number for _, number in examples], np.intp)
-        self._word_clues = lru_cache(maxsize=50_000)(self._find_word_clues)
+        self._word_features = lru_cache(maxsize=50_000)(self._find_word_features)
 
-    def __call__(
-        self, tree: Tree, entities: list[Entity], reasons: list[Reason | None]
-    ) -> tuple[list[tuple[Mention, int]], Problem]:
-        """The mentions in text order with their entities' numbers, and their problem.
-
-        `reasons` are the labels that the heuristic gave.
-        """
-        items = [(mention, n) for n, entity in enumerate(entities) for mention in entity.mentions]
-        items.sort(key=lambda item: item[0].head)
+    def __call__(self, analysis: Analysis, draft: Labeling) -> MentionInputs:
+        """The features of the mentions that the heuristic has found and labelled in `draft`."""
+        tree, entities, reasons = analysis.tree, draft.entities, draft.reasons
+        mentions = [(m, number) for number, entity in enumerate(entities) for m in entity.mentions]
+        mentions.sort(key=lambda item: item[0].head)
         labels = [self.numbers[reason.label] if reason else 0 for reason in reasons]
-        label_at = {mention.head: labels[n] for mention, n in items}
+        label_at = {mention.head: labels[n] for mention, n in mentions}
         names = [next((m.term for m in e.mentions if m.kind == "noun"), "") for e in entities]
-        term_at = {mention.head: names[n] or mention.kind for mention, n in items}
-        counts = Counter(label_at[mention.head] for mention, _ in items if mention.kind == "noun")
+        term_at = {mention.head: names[n] or mention.kind for mention, n in mentions}
+        counts = Counter(label_at[m.head] for m, _ in mentions if m.kind == "noun")
         narrated = any(entity.narrator for entity in entities)
         common = [(label, min(n, 6)) for label, n in counts.most_common(4) if label]
 
-        bags = [
-            bag
-            for mention, n in items
-            for bag in (
-                (mention.term if mention.kind == "noun" else names[n]).split("_"),
-                [tree.lemmas[mention.governor]] * (mention.kind != "i"),
-            )
-        ]
-        problem = Problem(
-            [], [], bag_vectors(bags).reshape(len(items), 2 * WIDTH) * _VECTOR_WEIGHTS
-        )
-        recent: dict[int, Entity] = {}
+        inputs = Inputs([], [], _vectors(tree, mentions, names))
+        supported: list[tuple[int, int]] = []
+        recent: dict[int, Entity] = {}  # The last entity with each label, the latest last.
         use_at: dict[int, str] = {}  # A conjunct is used as the first of its list is.
-        used: dict[tuple[str, int | str], int] = {}
-        for item, (mention, number) in enumerate(items):
+        label_by_use: dict[tuple[str, str], int] = {}
+        for item, (mention, number) in enumerate(mentions):
             entity, reason, label = entities[number], reasons[number], labels[number]
-            kind = _CLASSES.get(mention.kind, mention.kind)
+            kind = "he" if mention.kind == "she" else mention.kind
             row = _context(tree, mention, kind, term_at)
             row += (
                 f"entity {kind} {names[number]}",
@@ -89,59 +93,60 @@ class MentionFeatures:
                 f"size {kind} {min(len(entity.mentions), 5)} {bool(label)}",
                 f"heuristic {kind == 'noun'} {reason and reason.label}",
             )
-            clues: list[tuple[int, str]] = []
+            pairs: list[tuple[int, str]] = []
             if reason:
-                clues += (
-                    (label, f"cluster {kind} {reason.rule}"),
-                    (label, f"as {kind} {mention.role}"),
-                )
+                pairs.append((label, f"cluster {kind} {reason.rule}"))
+                pairs.append((label, f"as {kind} {mention.role}"))
+                supported.append((item, label))
             if kind in ("noun", "name"):
                 last = mention.term.rpartition("_")[2]
                 row += f"last {last}", f"start {last[:4]}"
-                clues += self._word_clues(mention.term, self.hypernyms.of(mention))
+                word_pairs, matching = self._word_features(mention.term, self.hypernyms.of(mention))
+                pairs += word_pairs
+                supported += [(item, other) for other in matching]
                 for child in tree.children[mention.head]:
                     if label_at.get(child):
-                        clues.append((label_at[child], f"over {tree.deps[child]} {bool(label)}"))
+                        pairs.append((label_at[child], f"over {tree.deps[child]} {bool(label)}"))
             if kind not in ("noun", "i") or not label:
-                clues += [(other, f"common {kind} {n} {bool(label)}") for other, n in common]
-                fitting = [
-                    other
-                    for other, latest in reversed(recent.items())
-                    if latest.person == entity.person
-                ]
-                for rank, other in enumerate(fitting[:3]):
+                pairs += [(other, f"common {kind} {n} {bool(label)}") for other, n in common]
+                alike = [n for n, e in reversed(recent.items()) if e.person == entity.person]
+                for rank, other in enumerate(alike[:3]):
                     agrees = not recent[other].pronouns.isdisjoint(entity.pronouns)
-                    clues.append((other, f"recent {kind} {rank} {agrees} {bool(label)}"))
-            if above := label_at.get(mention.governor, 0) * (mention.governor != mention.head):
-                clues += (
-                    (above, f"under {mention.role} {bool(label)}"),
-                    (0, f"under {mention.role}"),
-                )
+                    pairs.append((other, f"recent {kind} {rank} {agrees} {bool(label)}"))
+                    if kind in _ANAPHORS:
+                        supported.append((item, other))
+            if mention.governor != mention.head and (above := label_at.get(mention.governor)):
+                pairs.append((above, f"under {mention.role} {bool(label)}"))
+                pairs.append((0, f"under {mention.role}"))
             use = mention.role, tree.lemmas[mention.governor]
             if mention.role == "conj":
                 row.append(f"use {use_at.get(mention.governor)}")
-            use_at[mention.head] = (
-                use_at.get(mention.governor, "") if mention.role == "conj" else " ".join(use)
-            )
-            if use in used:
-                clues.append((used[use], f"same use {kind} {mention.role == 'nsubj'}"))
+                use_at[mention.head] = use_at.get(mention.governor, "")
+            else:
+                use_at[mention.head] = " ".join(use)
+            if use in label_by_use:
+                pairs.append((label_by_use[use], f"same use {kind} {mention.role == 'nsubj'}"))
             if label and not entity.narrator:
                 recent.pop(label, None)
-                recent[label], used[use] = entity, label
-            problem.features.append(row)
-            problem.clues.extend([(item, other, clue) for other, clue in clues])
-        return items, problem
+                recent[label], label_by_use[use] = entity, label
+            inputs.features.append(row)
+            inputs.pair_features.extend([(item, other, name) for other, name in pairs])
+        return MentionInputs(mentions, inputs, supported)
 
-    def _find_word_clues(self, term: str, matches: tuple[Reason, ...]) -> list[tuple[int, str]]:
-        """The labels that a word falls under, and those that it is only near."""
+    def _find_word_features(
+        self, term: str, matches: tuple[Reason, ...]
+    ) -> tuple[list[tuple[int, str]], list[int]]:
+        """The features that tie a word to labels, and the labels that it matches well enough."""
         table = nouns()
-        clues: list[tuple[int, str]] = []
+        pairs: list[tuple[int, str]] = []
+        matching = []
         for rank, reason in enumerate(matches[:4]):
             label, level = self.numbers[reason.label], int(reason.score * 10)
-            clues += (label, f"{reason.rule} {level}"), (label, f"match {rank} {level > 5}")
+            pairs += (label, f"{reason.rule} {level}"), (label, f"match {rank} {level > 5}")
+            matching.append(label)
         matched = bool(matches) and matches[0].score >= THRESHOLD
         unmatched = "none" if table.senses(term) else "unknown word"
-        clues.append((0, f"best match {int(matches[0].score * 5) if matches else unmatched}"))
+        pairs.append((0, f"best match {int(matches[0].score * 5) if matches else unmatched}"))
         for rank, sense in enumerate(table.senses(term)[:3]):
             near: dict[int, float] = {}
             for ancestor, up in table.ancestors(sense.synset).items():
@@ -150,19 +155,30 @@ class MentionFeatures:
                     wu_palmer = 2 * depth / (2 * depth + up + down)
                     near[label] = max(wu_palmer, near.get(label, 0))
             for label, value in near.items():
-                if value >= 0.6:
-                    clues.append((label, f"near {min(rank, 1)} {int(value * 12)} {matched}"))
-        closeness = np.zeros(len(self.kinds))
+                if value >= _MIN_WU_PALMER:
+                    pairs.append((label, f"near {min(rank, 1)} {int(value * 12)} {matched}"))
+        cosines = np.zeros(len(self.kinds))
         vector = _unit(bag_vectors([term.split("_")]))[0]
-        np.maximum.at(closeness, self._example_labels, self._examples @ vector)
-        for rank, label in enumerate(np.argsort(-closeness, kind="stable")[:3].tolist()):
-            level = int(closeness[label] * 10)
-            if level > 3:
-                clues.append((label, f"similar {level} {rank == 0} {matched}"))
+        np.maximum.at(cosines, self._example_labels, self._examples @ vector)
+        for rank, label in enumerate(np.argsort(-cosines, kind="stable")[:3].tolist()):
+            level = int(cosines[label] * 10)
+            if level >= _MIN_COSINE:
+                pairs.append((label, f"similar {level} {rank == 0} {matched}"))
+            if level >= _SUPPORTING_COSINE:
+                matching.append(label)
         for word in term.split("_")[:-1]:
             for reason in self.hypernyms.matches(word, "")[:1]:
-                clues.append((self.numbers[reason.label], f"part of term {matched}"))
-        return clues
+                pairs.append((self.numbers[reason.label], f"part of term {matched}"))
+        return pairs, matching
+
+
+def _vectors(tree: Tree, mentions: list[tuple[Mention, int]], names: list[str]) -> np.ndarray:
+    """For each mention, the vectors of its noun or its entity's, and of the word that uses it."""
+    bags = []
+    for mention, number in mentions:
+        bags.append((mention.term if mention.kind == "noun" else names[number]).split("_"))
+        bags.append([] if mention.kind == "i" else [tree.lemmas[mention.governor]])
+    return bag_vectors(bags).reshape(len(mentions), 2 * WIDTH) * _VECTOR_SCALES
 
 
 def _examples(script: Script, label: str) -> set[str]:

@@ -1,23 +1,24 @@
-"""What the learned labeler knows of each verb, to tell which step of the script it is."""
+"""The features of each verb, from which the tagger tells its step."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
-from ...analysis.clauses import clauses_of
-from ...analysis.partitives import content
-from ...analysis.tree import Tree
-from .linear import Problem
-from .vectors import WIDTH, bag_vectors
+from ..analysis import Analysis
+from ..analysis.partitives import content
+from ..participants.learned.classifier import Inputs
+from ..participants.learned.vectors import WIDTH, bag_vectors
 
 _CLAUSAL = ("xcomp", "ccomp", "advcl", "conj", "acomp", "advmod", "aux", "mark", "neg", "auxpass")
-_STAGES = 8
-_VECTOR_WEIGHTS = np.repeat(np.array([2.5, 2, 1.2], "f"), WIDTH)  # verb, arguments, neighbours
+# Set on InScript's development stories.
+_STAGES = 8  # The equal parts into which a story is divided.
+_VECTOR_SCALES = np.repeat(np.array([2.5, 2, 1.2], "f"), WIDTH)  # verb, arguments, neighbours
 
 
-def verb_problem(tree: Tree, labels: Mapping[int, str]) -> tuple[list[int], Problem]:
-    """The verbs in text order and their problem. `labels` are those of the mentions' heads."""
-    lemmas, deps, sentences, clauses = tree.lemmas, tree.deps, tree.sentences, clauses_of(tree)
+def verb_inputs(analysis: Analysis, labels: Mapping[int, str]) -> tuple[list[int], Inputs]:
+    """The verbs in text order and their features. `labels` are those of the mentions' heads."""
+    tree, clauses = analysis.tree, analysis.clauses
+    lemmas, deps, sentences = tree.lemmas, tree.deps, tree.sentences
     verbs = [
         word
         for word, pos in enumerate(tree.pos)
@@ -26,7 +27,7 @@ def verb_problem(tree: Tree, labels: Mapping[int, str]) -> tuple[list[int], Prob
     present: dict[int, dict[str, None]] = {}
     for word, name in sorted(labels.items()):
         present.setdefault(sentences[word], {})[name] = None
-    rows, gists = [], []
+    rows, summaries = [], []
     bags: list[list[str]] = []
     for verb in verbs:
         clause, lemma = clauses[verb], lemmas[verb]
@@ -67,10 +68,10 @@ def verb_problem(tree: Tree, labels: Mapping[int, str]) -> tuple[list[int], Prob
         bags += [lemma], arguments, near
         row += [f"in sentence {label}" for label in present.get(sentences[verb], ())]
         rows.append(row)
-        gists.append((lemma, filled[-1] if filled else ""))
+        summaries.append((lemma, filled[-1] if filled else ""))
     for number, row in enumerate(rows):
         for side, other in (("before", number - 1), ("after", number + 1)):
-            if 0 <= other < len(gists):
-                row += [f"{side} {part}" for part in gists[other]]
-    vectors = bag_vectors(bags).reshape(len(verbs), 3 * WIDTH) * _VECTOR_WEIGHTS
-    return verbs, Problem(rows, [], vectors)
+            if 0 <= other < len(summaries):
+                row += [f"{side} {part}" for part in summaries[other]]
+    vectors = bag_vectors(bags).reshape(len(verbs), 3 * WIDTH) * _VECTOR_SCALES
+    return verbs, Inputs(rows, [], vectors)

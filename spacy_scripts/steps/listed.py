@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
-from ..analysis.clauses import clauses_of
+from ..analysis import Analysis
 from ..analysis.partitives import content
-from ..analysis.tree import Tree
 from ..scripts import Script
 
 
@@ -12,21 +11,22 @@ class ListedSteps:
     """Finds the entry that fits a verb most closely: `bring bill` comes before `bring`."""
 
     def __init__(self, script: Script) -> None:
-        self._steps: dict[tuple[str | None, str, str | None], str] = {}
+        self.steps = list(script.steps)
+        self._step_of: dict[tuple[str | None, str, str | None], str] = {}
         for step, entries in script.steps.items():
             for entry in entries:
                 words = entry.split()
                 dobj = words.pop() if words[1:] and words[-1] in script.participants else None
                 subj = words.pop(0) if words[1:] and words[0] in script.participants else None
-                self._steps.setdefault((subj, "_".join(words).lower(), dobj), step)
-        self._lemmas = {verb.partition("_")[0] for _, verb, _ in self._steps}
+                self._step_of.setdefault((subj, "_".join(words).lower(), dobj), step)
+        self._lemmas = {verb.partition("_")[0] for _, verb, _ in self._step_of}
 
-    def __call__(self, tree: Tree, labels: Mapping[int, str]) -> dict[int, str]:
+    def __call__(self, analysis: Analysis, labels: Mapping[int, str]) -> dict[int, str]:
         """The step of each verb that has one. `labels` are those of the mentions' heads."""
-        clauses, found = clauses_of(tree), {}
-        for word, lemma in enumerate(tree.lemmas if self._steps else ()):
+        tree, found = analysis.tree, {}
+        for word, lemma in enumerate(tree.lemmas if self._step_of else ()):
             if lemma in self._lemmas and tree.pos[word] == "VERB":
-                clause = clauses[word]
+                clause = analysis.clauses[word]
                 subj, dobj = (
                     None if noun is None else labels.get(content(tree, noun))
                     for noun in (clause.subj, clause.dobj)
@@ -34,6 +34,6 @@ class ListedSteps:
                 suffixes = [clause.particle, *(prep for prep, _ in clause.preps)]
                 verbs = [*(f"{lemma}_{suffix}" for suffix in suffixes if suffix), lemma]
                 keys = ((s, v, o) for o in (dobj, None) for s in (subj, None) for v in verbs)
-                if step := next(filter(None, map(self._steps.get, keys)), None):
+                if step := next(filter(None, map(self._step_of.get, keys)), None):
                     found[word] = step
         return found

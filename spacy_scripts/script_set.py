@@ -1,0 +1,206 @@
+"""A set of scripts with their weights, which labels a text's script, participants and steps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from . import linear, storage
+from .analysis import Analysis, Tree
+from .clusters import Given, Resolver
+from .errors import ScriptsError, did_you_mean
+from .participants.detection import detect, shipped_topics
+from .participants.hypernyms import Senses
+from .participants.labeler import Labeler, Labeling
+from .participants.learned import labeler as learned
+from .participants.learned.classifier import Classifier
+from .participants.learned.training import Gold, own_examples, train_own
+from .scripts import Script, bundled_scripts, load_script
+from .steps.listed import ListedSteps
+from .steps.tagger import StepTagger, verb_examples
+
+METHODS = ("best", "wordnet")
+
+
+def check_method(method: str) -> None:
+    """Refuse a method that the labeler does not have."""
+    if method not in METHODS:
+        raise ScriptsError(
+            f"'participant_labeler' has no method '{method}', only 'best' and 'wordnet'. "
+            + did_you_mean(method, METHODS)
+        )
+
+
+@dataclass
+class Weights:
+    """A script's own models of its participants and of its steps: None where there was no gold."""
+
+    mentions: Classifier | None = None
+    tagger: StepTagger | None = None
+
+    @classmethod
+    def train(
+        cls, script: Script, stories: Sequence[Gold], shared: Classifier | None = None
+    ) -> "Weights":
+        """Weights for whichever kinds of gold the stories have."""
+        labeler = learned.LearnedLabeler(script, shared=shared)
+        if any(story.participants for story in stories):
+            labels = ["", *script.participants]
+            labeler.own = train_own(labels, own_examples(labeler, stories), min_stories=1)
+        return cls(labeler.own, StepTagger.train(labeler, stories))
+
+    def batches(
+        self, labeler: learned.LearnedLabeler, stories: Sequence[Gold]
+    ) -> list[tuple[Classifier, linear.Choices]]:
+        """Each classifier that the stories have gold for, with its batch for further training."""
+        batches = []
+        if self.mentions and (examples := own_examples(labeler, stories)):
+            batches.append((self.mentions, self.mentions.choices(examples)))
+        verbs = self.tagger.classifier if self.tagger else None
+        if verbs and (examples := verb_examples(labeler, stories, verbs.columns)):
+            batches.append((verbs, verbs.choices(examples)))
+        return batches
+
+    def state(self, prefix: str = "") -> tuple[storage.Meta, storage.Arrays]:
+        """What `storage` saves, under keys that start with `prefix`."""
+        meta, arrays = self.mentions.state(prefix + "mentions") if self.mentions else ({}, {})
+        if self.tagger:
+            verb_meta, verb_arrays = self.tagger.classifier.state(prefix + "verbs")
+            meta |= verb_meta
+            arrays |= verb_arrays | {prefix + "order": self.tagger.order}
+        return meta, arrays
+
+    @classmethod
+    def from_state(cls, meta: storage.Meta, arrays: storage.Arrays, prefix: str = "") -> "Weights":
+        """The weights that `state` gave."""
+        mentions, verbs = (
+            Classifier.from_state(name, meta, arrays) if name in meta else None
+            for name in (prefix + "mentions", prefix + "verbs")
+        )
+        return cls(mentions, StepTagger(verbs, arrays[prefix + "order"]) if verbs else None)
+
+    def fits(self, script: Script) -> bool:
+        """Whether the weights are for the script's participants, in its order."""
+        return self.mentions is None or self.mentions.columns[1:] == list(script.participants)
+
+
+@cache
+def shipped_weights(script: str) -> Weights:
+    """A bundled script's own weights, which are empty if it has no gold."""
+    path = learned.FOLDER / f"{script}.npz"
+    return Weights.from_state(*storage.load(path, learned.KIND)) if path.exists() else Weights()
+
+
+@dataclass
+class ScriptSet:
+    """Labels a text by its one script, or by whichever of several the text belongs to."""
+
+    method: str
+    detects: bool
+    scripts: dict[str, Script]
+    bundled: list[str]
+    """The scripts that have shipped weights and topics, unlike a file of the same name."""
+    trained: dict[str, Weights] = field(default_factory=dict)
+    """Weights that take the place of the shipped ones."""
+
+    def __post_init__(self) -> None:
+        check_method(self.method)
+        self._labelers: dict[tuple[str, Senses | None], Labeler] = {}
+        self._taggers: dict[str, StepTagger | ListedSteps] = {}
+
+    @classmethod
+    def load(cls, script: str | Sequence[str], method: str = "best") -> "ScriptSet":
+        """From a bundled name, a path, a list of these to choose among, or "auto" for all."""
+        known = bundled_scripts()
+        sources: list[str] = []
+        for entry in [script] if isinstance(script, str) else script:
+            sources += known if entry == "auto" else [entry]
+        scripts: dict[str, Script] = {}
+        for source in dict.fromkeys(sources):
+            found = load_script(source)
+            if found.name in scripts:
+                raise ScriptsError(
+                    f"Two of the scripts are named '{found.name}', one of them in {source}. "
+                    "Give each its own name."
+                )
+            scripts[found.name] = found
+        if not scripts:
+            raise ScriptsError("The list of scripts is empty. Name one, or use script='auto'.")
+        detects = script == "auto" or not isinstance(script, str)
+        bundled = [source for source in dict.fromkeys(sources) if source in known]
+        return cls(method, detects, scripts, bundled)
+
+    def __call__(
+        self, analysis: Analysis, given: Given | None = None, senses: Senses | None = None
+    ) -> Labeling:
+        name = self.script_of(analysis.tree)
+        if name is None:
+            entities = Resolver.shipped()(analysis, given)
+            return Labeling(None, entities, [None] * len(entities))
+        labeling = self.labeler(name, senses)(analysis, given)
+        return labeling._replace(steps=self.tagger(name)(analysis, labeling.labels()))
+
+    def script_of(self, tree: Tree) -> str | None:
+        """The name of the text's script, or None if it belongs to none."""
+        if not self.detects:
+            return next(iter(self.scripts))
+        cosines = shipped_topics().cosines(tree) if self.bundled else {}
+        cosines = {name: cosines[name] for name in self.bundled}
+        return detect(tree, list(self.scripts), cosines, lambda name: self.labeler(name).hypernyms)
+
+    def labeler(self, name: str, senses: Senses | None = None) -> Labeler:
+        """What labels one script's participants, made when first needed."""
+        if (name, senses) not in self._labelers:
+            script = self.scripts[name]
+            self._labelers[name, senses] = (
+                learned.LearnedLabeler(script, senses, self.weights(name).mentions)
+                if self.method == "best"
+                else Labeler(script, senses)
+            )
+        return self._labelers[name, senses]
+
+    def tagger(self, name: str) -> StepTagger | ListedSteps:
+        """What finds one script's steps: its learned tagger, or else the verbs that it lists."""
+        if name not in self._taggers:
+            tagger = self.weights(name).tagger if self.method == "best" else None
+            self._taggers[name] = tagger or ListedSteps(self.scripts[name])
+        return self._taggers[name]
+
+    def weights(self, name: str) -> Weights:
+        """A script's own weights."""
+        if name in self.trained:
+            return self.trained[name]
+        # A pipeline saved by another release may hold a bundled script with other labels.
+        if name in self.bundled and shipped_weights(name).fits(self.scripts[name]):
+            return shipped_weights(name)
+        return Weights()
+
+    def set_weights(self, name: str, weights: Weights) -> None:
+        """Label by these weights from now on."""
+        self.trained[name] = weights
+        self._labelers.clear()
+        self._taggers.clear()
+
+    def state(self) -> tuple[storage.Meta, storage.Arrays]:
+        """What `storage` saves: the scripts, and any weights that were trained for them."""
+        scripts = [script.to_dict() for script in self.scripts.values()]
+        meta = {"method": self.method, "detects": self.detects, "bundled": self.bundled}
+        meta |= {"scripts": scripts, "trained": list(self.trained)}
+        arrays: storage.Arrays = {}
+        for number, weights in enumerate(self.trained.values()):
+            own_meta, own_arrays = weights.state(f"{number}_")
+            meta, arrays = meta | own_meta, arrays | own_arrays
+        return meta, arrays
+
+    @classmethod
+    def from_state(
+        cls, meta: storage.Meta, arrays: storage.Arrays, source: str = "The data"
+    ) -> "ScriptSet":
+        """The set that `state` gave."""
+        scripts = {entry["name"]: Script.from_dict(entry, source) for entry in meta["scripts"]}
+        names = enumerate(meta["trained"])
+        trained = {name: Weights.from_state(meta, arrays, f"{n}_") for n, name in names}
+        return cls(meta["method"], meta["detects"], scripts, meta["bundled"], trained)
+
+    def __reduce__(self) -> tuple:
+        # The labelers hold caches, which cannot be pickled.
+        return self.from_state, self.state()
