@@ -1,6 +1,5 @@
 """Who does what to whom: each verb's logical arguments, wherever the sentence puts them."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from . import verbs
@@ -247,12 +246,6 @@ class Clauses:
         elif lemma in verbs.TRANSITIVE and found.get("conj") == verb + 2:
             noun = tree.child(verb + 2, ("dobj",))
         return [] if noun is None else [noun]
-
-
-@lru_cache(maxsize=1)
-def clauses_of(tree: Tree) -> Clauses:
-    """A tree's clauses, shared by the stages that read it one after another."""
-    return Clauses(tree)
 
 
 _DITRANSITIVE = verbs.GIVING | verbs.SENDING

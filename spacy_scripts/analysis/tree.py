@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterator
 from functools import lru_cache
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from spacy import attrs
@@ -28,16 +28,6 @@ class Tree:
     A word is an index into the lists, and a root is its own head. Whitespace is no word, and a
     merged or run-together token is several. `tokens` gives each word's token in the Doc.
     """
-
-    _latest: ClassVar[tuple[np.ndarray, "Tree"] | None] = None
-
-    @classmethod
-    def of(cls, doc: Doc) -> "Tree":
-        """The Doc's tree. The extractor gets the very one that the labeler has just made."""
-        table, latest = parse_table(doc), cls._latest
-        if latest is None or not np.array_equal(table, latest[0]):
-            cls._latest = latest = table, cls(doc, table)
-        return latest[1]
 
     def __init__(self, doc: Doc, table: np.ndarray | None = None) -> None:
         table = parse_table(doc) if table is None else table
