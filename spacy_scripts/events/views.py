@@ -43,7 +43,7 @@ class Prepositional(NamedTuple):
 class EventView:
     """A participant-labelled event, such as `bring(waiter, drink, customer)`."""
 
-    def __init__(self, source: "_Source", number: int) -> None:
+    def __init__(self, source: "_PartEvents", number: int) -> None:
         self._source, self._number = source, number
         self._row = row = Row(*source.events["rows"][source.events["ples"][number]])
         self.verb, self.particle, self.negated = row.verb, row.particle, row.negated
@@ -93,7 +93,7 @@ class EventView:
     __repr__ = __str__
 
     def _identity(self) -> tuple[int, int, int]:
-        return id(self._source.doc), self._source.part.start, self._number
+        return id(self._source.doc), self._source.part.low, self._number
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, EventView) and self._identity() == other._identity()
@@ -102,7 +102,7 @@ class EventView:
         return hash(self._identity())
 
 
-class _Source:
+class _PartEvents:
     """The stored events of one part of a Doc, with the mentions that they point to."""
 
     def __init__(self, doc: Doc, part: layers.Part, events: dict, first_entity: int) -> None:
@@ -122,8 +122,13 @@ class _Source:
         return {self._token(self.part.record["heads"][n]): self.label(n) for n in numbers}
 
     def holds(self, row: Sequence) -> bool:
-        """Whether a row's verb is still in the Doc, which may have been cut from a longer one."""
-        return 0 <= row[0] + self.part.start < self._length
+        """Whether a row's verb is in this part, which may have been cut from a longer Doc."""
+        return self.part.holds(row[0], row[0] + 1)
+
+    def ples(self) -> list[int]:
+        """The numbers of the record's PLEs that are in this part."""
+        rows = self.events["rows"]
+        return [number for number, row in enumerate(self.events["ples"]) if self.holds(rows[row])]
 
     def event(self, row: Row) -> Event:
         subj, dobj, iobj = (None if n == NOTHING else self._argument(n) for n in row.slots)
@@ -150,11 +155,10 @@ class _Source:
         )
 
     def _token(self, offset: int) -> int:
+        """The index of the token at one of the record's offsets, or -1 if it was cut away."""
+        if not self.part.holds(offset, offset + 1):
+            return -1
         return bisect_right(self._starts, offset + self.part.start) - 1
-
-    @cached_property
-    def _length(self) -> int:
-        return layers.length(self.doc)
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -169,48 +173,42 @@ class _Source:
         return frames_by_target(frames_of(self.doc) or ())
 
 
-def _sources(doc: Doc) -> list[_Source]:
-    events = dict(layers.read(doc, LAYER))
-    sources, entities = [], 0
+def _parts(doc: Doc) -> list[_PartEvents]:
+    parts, entities = [], 0
     for part in layers.read(doc, clusters.LAYER):
-        if part.start in events:
-            sources.append(_Source(doc, part, events[part.start], entities))
+        if events := layers.get(doc, LAYER, part):
+            parts.append(_PartEvents(doc, part, events, entities))
         entities += len(part.record["reasons"])
-    return sources
+    return parts
 
 
 def ples_of(doc: Doc) -> list[EventView] | None:
     """The PLEs in text order, or None if the extractor has not run."""
-    sources = _sources(doc)
-    ples = [
-        EventView(source, number)
-        for source in sources
-        for number, row in enumerate(source.events["ples"])
-        if source.holds(source.events["rows"][row])
-    ]
-    return ples if sources else None
+    parts = _parts(doc)
+    ples = [EventView(source, number) for source in parts for number in source.ples()]
+    return ples if parts else None
 
 
 def chain_of(doc: Doc, id: str = "") -> Chain:
     """All the Doc's events as plain values."""
-    sources = _sources(doc)
-    if not sources:
+    parts = _parts(doc)
+    if not parts:
         raise ScriptsError(
             "This Doc has no events. Run it through a pipeline with 'participant_labeler' and then "
             "'ple_extractor' first, and save Docs with DocBin(store_user_data=True)."
         )
-    rows = ((source, row) for source in sources for row in source.events["rows"])
+    rows = ((source, row) for source in parts for row in source.events["rows"])
     events = tuple(source.event(Row(*row)) for source, row in rows if source.holds(row))
     return Chain(id, clusters.script_of(doc), events)
 
 
 def set_surprisal(doc: Doc, bits: Sequence[float]) -> None:
     """Give each of the Doc's PLEs its surprisal."""
-    values = {
-        (ple._source.part.start, ple._number): float(value)
-        for ple, value in zip(ples_of(doc) or (), bits, strict=True)
-    }
-    for source in _sources(doc):
-        numbers = range(len(source.events["ples"]))
-        surprisal = [values.get((source.part.start, number)) for number in numbers]
-        layers.put(doc, LAYER, source.part, {**source.events, "surprisal": surprisal})
+    values = iter(bits)
+    for source in _parts(doc):
+        # Two parts may share a record, so each adds to the latest version of it.
+        events = layers.get(doc, LAYER, source.part) or {}
+        surprisal = list(events.get("surprisal") or [None] * len(events["ples"]))
+        for number in source.ples():
+            surprisal[number] = float(next(values))
+        layers.put(doc, LAYER, source.part, events | {"surprisal": surprisal})

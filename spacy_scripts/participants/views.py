@@ -72,8 +72,11 @@ def clusters_of(doc: Doc) -> list[Cluster] | None:
 
 
 def mention(doc: Doc, part: layers.Part, number: int) -> Span | None:
-    """One of a record's mentions."""
-    return part.span(doc, part.record["starts"][number], part.record["ends"][number])
+    """One of a record's mentions, less any words that were cut away. None if its head was."""
+    start, head, end = (part.record[name][number] for name in ("starts", "heads", "ends"))
+    if not part.holds(head, head + 1):
+        return None
+    return part.span(doc, max(start, part.low - part.start), min(end, part.high - part.start))
 
 
 def reason_of(token: Token) -> Reason | None:
@@ -81,7 +84,7 @@ def reason_of(token: Token) -> Reason | None:
     for part in layers.read(token.doc, LAYER):
         heads, start = part.record["heads"], token.idx - part.start
         last = bisect_left(heads, start + len(token)) - 1  # A merged token may hold several.
-        if last >= 0 and heads[last] >= start:
+        if last >= 0 and heads[last] >= start and part.holds(heads[last], heads[last] + 1):
             return _reason(part, part.record["entities"][last])
     return None
 
@@ -94,8 +97,7 @@ def participant_of(token: Token) -> str | None:
 
 def labels_of(doc: Doc) -> dict[int, str]:
     """The label of each token that has one, by its index."""
-    labelled = (cluster for cluster in clusters_of(doc) or () if cluster.participant)
-    return {head.i: str(cluster.participant) for cluster in labelled for head in cluster.heads}
+    return {token.i: label for token in doc if (label := participant_of(token))}
 
 
 def steps_of(doc: Doc) -> dict[int, str]:
