@@ -1,10 +1,12 @@
 """`extract`: the events or frames of a corpus, as rows or as annotated Docs."""
 
+import shutil
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from .. import storage
 from ..corpus import docbin
 from ..corpus.rows import Layout
 from ..corpus.writers import Table, output_format, write_pieces
@@ -12,7 +14,6 @@ from ..errors import ScriptsError
 from ..jobs.checkpoints import job_folder
 from ..jobs.encoding import EncodePiece, Piece
 from ..jobs.job import Job
-from ..storage import atomic
 from .plan import Location, Plan, Stories
 
 _ONE_DOCBIN = 50_000_000
@@ -79,20 +80,19 @@ def extract(
 
 
 def _write(output: Path, format: str, pieces: Iterable[bytes]) -> None:
-    draft = (
-        job_folder(output) / "draft" / "output"
-    )  # Not beside the output, where a kill leaves it.
-    if format == "docbins":
-        for number, group in enumerate(_groups(pieces)):
-            with atomic(draft / f"{number:06}.spacy") as path:
-                path.write_bytes(docbin.joined(group))
-        if output.exists():
-            output.resolve().rmdir()
-    else:
-        with atomic(draft) as path, path.open("wb") as file:
+    drafts = job_folder(output)  # A draft beside the output would stay there after a kill.
+    if format != "docbins":
+        with storage.atomic(output, drafts) as draft, draft.open("wb") as file:
             whole = [docbin.joined(pieces)] if format == "docbin" else pieces
             write_pieces(file, whole, compress=output.suffix.lower() == ".gz")
-    draft.replace(output.resolve())
+        return
+    folder = drafts / "docbins"
+    for number, group in enumerate(_groups(pieces)):
+        storage.write(folder / f"{number:06}.spacy", docbin.joined(group))
+    if output.exists():
+        shutil.copymode(output, folder)
+        output.resolve().rmdir()
+    folder.replace(output.resolve())
 
 
 def _groups(pieces: Iterable[bytes]) -> Iterator[list[bytes]]:

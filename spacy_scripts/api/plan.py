@@ -10,6 +10,7 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.util import is_package
 
+from .. import storage
 from ..chains import Chain
 from ..corpus import docbin
 from ..corpus.reader import Corpus, Survey
@@ -20,7 +21,6 @@ from ..jobs.encoding import decode_chain, encode_chain
 from ..jobs.job import Job
 from ..prediction import methods as predictors
 from ..scripts import bundled_scripts, load_script
-from ..storage import atomic
 
 Location = str | Path
 Stories = Location | Corpus
@@ -135,8 +135,7 @@ def require_events(annotator: Annotator) -> None:
 
 def write_text(output: Location, text: str) -> None:
     """Write UTF-8, whole or not at all."""
-    with atomic(output) as draft:
-        draft.write_bytes(text.encode())
+    storage.write(output, text.encode())
 
 
 def _with_events(chains: Iterator[Chain]) -> Iterator[Chain]:

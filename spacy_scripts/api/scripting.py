@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import induction
+from ..corpus.writers import check_extension
 from ..induction import Coverage, Proposal, senses
 from ..jobs.job import Job
 from ..scripts import load_script
@@ -24,6 +25,7 @@ def induce(
 
     With `participants` it has those, and takes only their senses from the stories.
     """
+    check_extension(output, ".yml", ".yaml", ".txt")
     with Plan.of(stories, job, output, events=False).docs() as docs:
         name = name or Path(output or "induced").stem
         proposal = induction.induce(docs, name, participants)

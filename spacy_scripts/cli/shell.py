@@ -41,18 +41,18 @@ def _job(help: str, *names: str, metavar: str | None = None) -> Any:
     return Option(*names, help=help, metavar=metavar, rich_help_panel="Job", show_default=False)
 
 
-_INPUT = "A text, JSONL, CSV, TSV or DocBin file (or .gz), a folder of them, or - for stdin."
+_INPUT = "A text, JSON(L), CSV, TSV or DocBin file (or .gz), a folder of them, or - for stdin."
 
 
 def _corpus(
     input: Annotated[str, Argument(metavar="INPUT", help=_INPUT, show_default=False)],
     text_column: Annotated[str | None, _input("The column or key with the stories.")] = None,
     id_column: Annotated[str | None, _input("The column or key with their ids.")] = None,
-    format: Annotated[str | None, _input("text, jsonl, csv, tsv or docbin.")] = None,
+    format: Annotated[str | None, _input("text, json, jsonl, csv, tsv or docbin.")] = None,
     split: Annotated[
         str, _input("What makes a story in plain text: files (default), paragraphs or lines.")
     ] = "files",
-    encoding: Annotated[str | None, _input("If not UTF-8, UTF-16 or Windows-1252.")] = None,
+    encoding: Annotated[str | None, _input("Such as cp1252. Default: detected.")] = None,
 ) -> Corpus:
     return Corpus(
         input,
@@ -94,10 +94,10 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     def run(**given: Any) -> None:
         skipped = 0
 
-        def on_problem(problem: Skipped) -> None:
+        def on_problem(record: Skipped) -> None:
             nonlocal skipped
             skipped += 1
-            say(f"Left out: {problem}")
+            say(f"Left out: {record}")
 
         def take(name: str) -> dict[str, Any]:
             return {parameter.name: given.pop(parameter.name) for parameter in shared[name]}

@@ -3,11 +3,13 @@
 import zlib
 from collections.abc import Iterable, Iterator
 
+import numpy as np
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from .. import layers
 from ..errors import ScriptsError
+from . import markup
 from .sources import Source
 from .story import Story
 
@@ -56,6 +58,14 @@ def from_bytes(data: bytes, vocab: Vocab) -> Doc:
     return next(DocBin().from_bytes(data).get_docs(vocab))
 
 
+def clear_parse(doc: Doc) -> None:
+    """Remove a Doc's tags, lemmas and parse, which a pipeline would otherwise keep."""
+    # A parser's sentence starts go with it, while those of a Doc with no parse are the user's.
+    starts = [["SENT_START"]] if doc.has_annotation("DEP") else []
+    for attributes in [["TAG", "POS", "MORPH", "LEMMA", "DEP", "HEAD"], *starts]:
+        doc.from_array(attributes, np.zeros((len(doc), len(attributes)), np.uint64))
+
+
 def joined(docbins: Iterable[bytes]) -> bytes:
     """One DocBin with the Docs of all."""
     whole = DocBin(store_user_data=True)
@@ -66,7 +76,7 @@ def joined(docbins: Iterable[bytes]) -> bytes:
 
 def _columns(user_data: dict) -> dict[str, object]:
     """Our "columns", and whatever else another program has filed under a plain name."""
-    others = {name: value for name, value in user_data.items() if name != "id"}
+    others = {name: value for name, value in user_data.items() if name not in ("id", markup.KEY)}
     if isinstance(others.get("columns"), dict):
         others.update(others.pop("columns"))
     return {name: value for name, value in others.items() if isinstance(name, str)}

@@ -11,13 +11,18 @@ from tqdm import tqdm
 from ..errors import ScriptsError, did_you_mean
 from .columns import Columns, plain
 from .docbin import read_docbin
-from .jsonl import read_jsonl
+from .jsonl import read_json
+from .language import foreign_language
+from .markup import remove_markup
 from .sources import FORMATS, Source, format_of, walk
 from .story import MAX_CHARACTERS, Record, Skipped, Story, content
-from .tables import names_text_column, read_table
+from .tables import read_table, starts_like_table
 from .texts import SPLITS, read_text
 
-_READABLE = "Stories are read from .txt, .md, .jsonl, .csv, .tsv and .spacy files, gzipped or not."
+_READABLE = (
+    "Stories are read from .txt, .md, .json(l), .csv, .tsv and .spacy files, gzipped or not."
+)
+_JSON_START = re.compile(r'\s*(\{|\[\s*[{"])')
 
 
 class Survey(NamedTuple):
@@ -89,19 +94,19 @@ class Corpus:
         columns: dict[str, object] = {}
         records = characters = 0
         parsed = labelled = True
-        first_problem = None
+        first_skipped = None
         for record in tqdm(self, "Checking", leave=False, disable=not progress, delay=1):
             records += 1
             digest.update(content(record))
             if isinstance(record, Skipped):
-                first_problem = first_problem or record
+                first_skipped = first_skipped or record
                 continue
             columns |= record.columns
             characters += len(record.text.strip())
             parsed &= record.parsed or not record.text
             labelled &= record.labelled or not record.text
         if not characters:
-            hint = first_problem or "Check that it is the right input."
+            hint = first_skipped or "Check that it is the right input."
             raise ScriptsError(f"{self._source.place} holds no story. {hint}")
         return Survey(records, characters, tuple(columns), parsed, labelled, digest.hexdigest())
 
@@ -123,7 +128,9 @@ class Corpus:
         elif format == "text":
             records = read_text(source, self.split)
         else:
-            records = (read_jsonl if format == "jsonl" else read_table)(source, self.columns)
+            records = (read_json if format in ("json", "jsonl") else read_table)(
+                source, self.columns
+            )
         return (record if isinstance(record, Skipped) else _checked(record) for record in records)
 
     def _format_of_file(self) -> str:
@@ -137,9 +144,10 @@ class Corpus:
         with self._source.open() as stream:
             if stream.read(2) == b"\x78\x9c":  # zlib
                 return "docbin"
-        if next(filter(str.strip, self._source.lines()), "").lstrip().startswith(("{", "[{")):
-            return "jsonl"
-        is_table = any(self.columns) or names_text_column(self._source, self.columns)
+        with self._source.text() as text:
+            if _JSON_START.match(text.read(4096)):
+                return "jsonl"
+        is_table = any(self.columns) or starts_like_table(self._source, self.columns)
         return "csv" if is_table else "text"
 
 
@@ -149,6 +157,9 @@ def _checked(story: Story) -> Record:
             f"The story has over {MAX_CHARACTERS:,} characters. Divide it, or read a text file "
             "with --split paragraphs."
         )
+        return Skipped(story.place, cause, story.id)
+    if language := foreign_language(remove_markup(story.text)[0]):
+        cause = f"The story is in {language}, and only English is read. Translate it."
         return Skipped(story.place, cause, story.id)
     # Parsers take these for words. A space in their place leaves every offset true.
     return story._replace(text=re.sub("[\0\xa0\u202f]", " ", story.text))

@@ -11,6 +11,7 @@ from ..events import EventView, ples_of
 from ..events.frames import EventFrame
 from ..frames.views import Frame, frames_of
 from ..participants.views import script_of
+from .markup import Original
 
 _SPAN = ("text", "start", "end")
 _EVENT = (
@@ -56,49 +57,58 @@ class Layout(NamedTuple):
     def rows(self, doc: Doc) -> Iterator[dict[str, Any]]:
         """The rows of a Doc that has its story's id and columns in `user_data`."""
         columns = {self.kept[name]: value for name, value in doc.user_data["columns"].items()}
-        text, script = doc.text, script_of(doc)
+        text, script, original = doc.text, script_of(doc), Original(doc)
         # `Span.sent` would search the sentence anew for every row.
         bounds = [sentence.start_char for sentence in doc.sents] + [len(text)]
         for found in self.found(doc):
-            row = _event(found, text) if isinstance(found, EventView) else _frame(found, text)
-            sentence = bisect_right(bounds, row["start"])
-            left = max(bounds[sentence - 1], row["start"] - _CONTEXT)
-            right = min(bounds[sentence], row["end"] + _CONTEXT)
+            if isinstance(found, EventView):
+                row, words = _event(found, original), _verb(found)
+            else:
+                row, words = _frame(found, original), found.target
+            sentence = bisect_right(bounds, words.start_char)
+            left = max(bounds[sentence - 1], words.start_char - _CONTEXT)
+            right = min(bounds[sentence], words.end_char + _CONTEXT)
             row["sentence"] = " ".join(text[left:right].split())
             row.update(id=doc.user_data["id"], script=script)
             yield {name: row[name] for name in self.own} | columns
 
 
-def _event(ple: EventView, text: str) -> dict[str, Any]:
+def _verb(ple: EventView) -> Span:
+    return ple.token.doc[ple.token.i : ple.token.i + 1]
+
+
+def _event(ple: EventView, original: Original) -> dict[str, Any]:
     row = {name: getattr(ple, name) for name in _COPIED}
-    verb, frame = ple.token, ple.frame
-    row.update(start=verb.idx, end=verb.idx + len(verb), ple=str(ple))
+    row |= _span(_verb(ple), original) | {"ple": str(ple)}
+    frame = ple.frame
     for slot, mention in ple.mentions.items():
-        row |= _span(mention, text, f"{slot}_")
+        row |= _span(mention, original, f"{slot}_")
     row["preps"] = [
-        {"prep": prep, "participant": participant, **_span(mention, text)}
+        {"prep": prep, "participant": participant, **_span(mention, original)}
         for prep, participant, mention in ple.preps
     ]
-    return row | {"frame": frame and frame.name, "roles": _roles(frame, text) if frame else []}
+    return row | {"frame": frame and frame.name, "roles": _roles(frame, original) if frame else []}
 
 
-def _frame(frame: Frame, text: str) -> dict[str, Any]:
-    return _span(frame.target, text) | {
+def _frame(frame: Frame, original: Original) -> dict[str, Any]:
+    return _span(frame.target, original) | {
         "frame": frame.name,
         "target": frame.target.text,
         "probability": round(frame.probability, 4),
-        "roles": _roles(EventFrame.of(frame, {}), text),
+        "roles": _roles(EventFrame.of(frame, {}), original),
     }
 
 
-def _roles(frame: EventFrame, text: str) -> list[dict[str, Any]]:
+def _roles(frame: EventFrame, original: Original) -> list[dict[str, Any]]:
     return [
-        {"role": role, "participant": frame.participants[role], **_span(span, text)}
+        {"role": role, "participant": frame.participants[role], **_span(span, original)}
         for role, span in frame.roles.items()
     ]
 
 
-def _span(span: Span | None, text: str, prefix: str = "") -> dict[str, Any]:
-    start, end = (None, None) if span is None else (span.start_char, span.end_char)
-    words = None if span is None else text[start:end]
-    return {f"{prefix}text": words, f"{prefix}start": start, f"{prefix}end": end}
+def _span(span: Span | None, original: Original, prefix: str = "") -> dict[str, Any]:
+    """A span's words and offsets in the user's own text."""
+    if span is None:
+        return {prefix + key: None for key in _SPAN}
+    start, end = original.offsets(span.start_char, span.end_char)
+    return {f"{prefix}text": original.text[start:end], f"{prefix}start": start, f"{prefix}end": end}

@@ -1,6 +1,5 @@
 """The files of an input, opened as bytes or as lines, whether compressed or not."""
 
-import codecs
 import gzip
 import io
 import os
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import ScriptsError
+from .encodings import detect_encoding
 from .story import MAX_CHARACTERS
 
 FORMATS = {
@@ -23,7 +23,7 @@ FORMATS = {
     ".md": "text",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
-    ".json": "jsonl",
+    ".json": "json",
     ".csv": "csv",
     ".tsv": "tsv",
     ".tab": "tsv",
@@ -33,14 +33,6 @@ MAX_LINE = 8 * MAX_CHARACTERS  # Room for JSON's six-character escapes, and for 
 
 _GZIP = b"\x1f\x8b"
 _OFFICE_AND_PDF = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf")
-
-
-def _as_windows_1252(error: Any) -> tuple[str, int]:
-    return error.object[error.start : error.end].decode("cp1252"), error.end
-
-
-# Excel's plain "CSV" is Windows-1252, and its first accent may stand anywhere in a large file.
-codecs.register_error("spacy_scripts.cp1252", _as_windows_1252)
 
 
 def format_of(path: Path) -> str | None:
@@ -87,23 +79,17 @@ class Source:
     def text(self) -> Iterator[IO[str]]:
         """The characters, with every kind of line end as a line feed."""
         with self.open() as stream:
-            head = stream.read(4096)
+            if stream.read(8).startswith(_OFFICE_AND_PDF):
+                raise ScriptsError(f"{self.place} is not plain text. Save it as UTF-8 text or CSV.")
             stream.seek(0)
-            wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            binary = head.startswith(_OFFICE_AND_PDF) or head.count(0) > 2 + len(head) // 4
-            if binary and not (wide or self.encoding):
-                raise ScriptsError(
-                    f"{self.place} is not plain text. Save it as UTF-8 text or CSV, or name its "
-                    "--encoding."
-                )
-            encoding = self.encoding or ("utf-16" if wide else "utf-8-sig")
-            errors = "strict" if wide or self.encoding else "spacy_scripts.cp1252"
+            self.encoding = self.encoding or detect_encoding(stream, self.place)
+            stream.seek(0)
             try:
-                yield io.TextIOWrapper(stream, encoding, errors)
+                yield io.TextIOWrapper(stream, self.encoding)
             except UnicodeError as error:
                 raise ScriptsError(
-                    f"{self.place} is not text in {self.encoding or 'a usual encoding'}. Save it "
-                    "as UTF-8, or name its --encoding."
+                    f"{self.place} is not text in {self.encoding}. Save it as UTF-8, or name its "
+                    "--encoding."
                 ) from error
 
     def lines(self) -> Iterator[str]:

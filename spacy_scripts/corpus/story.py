@@ -40,5 +40,5 @@ Record = Story | Skipped
 def content(record: Record) -> bytes:
     """All of a record that a result can depend on, to be hashed."""
     if isinstance(record, Skipped):
-        return b"problem"
+        return b"skipped"
     return ascii((record.id, record.text, record.columns)).encode() + (record.doc or b"")

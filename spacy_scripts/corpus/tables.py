@@ -1,33 +1,17 @@
 """CSV and TSV as spreadsheets and people write them."""
 
 import csv
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from ..errors import ScriptsError
-from .columns import SAMPLE, TEXT_NAMES, Columns, plain
+from .columns import SAMPLE, Columns, Row, plain, stories_in
+from .headers import NO_SEPARATOR, extent, find_header, is_code
 from .sources import MAX_LINE, Source
 from .story import Record, Skipped
 
-_SEPARATORS = ",;\t|"
-_NO_SEPARATOR = "\x1f"  # In a table of one column, commas belong to the text.
-
-
-class _Header(NamedTuple):
-    """A candidate for the header. Of those for different separators, the greatest is taken."""
-
-    sure: bool
-    """Whether it holds "text", or the name that the user gave."""
-    fitting: int
-    """How many rows below have its width."""
-    named: bool
-    """Whether it holds any usual name for the text."""
-    line: int
-    """The number of lines above it."""
-    separator: str
-    spaced: bool
+_HEAD_CHARACTERS = 2**20
 
 
 def read_table(source: Source, wanted: Columns) -> Iterator[Record]:
@@ -36,45 +20,108 @@ def read_table(source: Source, wanted: Columns) -> Iterator[Record]:
     lines = source.lines()
     head = _head(lines)
     if not any(line.strip() for line in head):
-        return
-    header = _find_header(head, wanted)
+        return iter(())
+    header = find_header(head, wanted)
     if header is None:
+        first = next(filter(str.strip, head)).strip()[:60]
         raise ScriptsError(
-            f"{source.place} has no header row. Add one that calls the stories' column 'text', "
-            "give --text-column if it has one, or read it with --format text --split lines."
+            f"{source.place} has no header row, or one that could be a story: '{first}'. Add one "
+            "that calls the stories' column 'text', name that column with --text-column, or read "
+            "each line as a story with --format text --split lines."
         )
-    rows = _rows(chain(head[header.line :], lines), header, source.place)
-    first = next(rows, None)
-    if first is None or isinstance(first, Skipped):
-        raise ScriptsError(f"{first or source.place} The header cannot be read without it.")
-    names = _names(first[1])
-    sample = list(islice(rows, SAMPLE))
-    known = [dict(zip(names, r[1], strict=False)) for r in sample if not isinstance(r, Skipped)]
-    columns = wanted.found_in(names, known, source.place)
-    for number, row in enumerate(chain(sample, rows), 1):
-        if isinstance(row, Skipped):
-            yield row
-            continue
-        place, cells = row
-        if _extent(cells) > len(names) or len(cells) < len(names):
-            yield Skipped(
-                place,
-                f"The header has {len(names)} cells, and this row has {len(cells)}. A cell that "
-                "holds the separator or a line break needs double quotes around it.",
-            )
-            continue
-        # The text stays as it is, so that offsets count in the cell.
-        values = {
-            name: cell if plain(name) == columns.text else cell.strip()
-            for name, cell in zip(names, cells, strict=False)
-        }
-        yield columns.story(values, place, f"{source.name}:{number}")
+    spaced = f"{header.separator} " in head[header.line]
+    table = _Table(chain(head[header.line :], lines), header.separator, spaced)
+    return stories_in(table.rows(source.place, header.line + 1), wanted, source, strip=True)
 
 
-def names_text_column(source: Source, wanted: Columns) -> bool:
+def starts_like_table(source: Source, wanted: Columns) -> bool:
     """Whether a file of unknown format starts like a table of stories."""
-    header = _find_header(_head(source.lines()), wanted)
+    header = find_header(_head(source.lines()), wanted)
     return header is not None and header.named and (header.fitting > 0 or header.line == 0)
+
+
+class _Table:
+    """Reads rows from lines, and can go back over those that a stray quote has swallowed."""
+
+    def __init__(self, lines: Iterator[str], separator: str, spaced: bool) -> None:
+        self._lines, self._separator, self._spaced = lines, separator, spaced
+        self._taken: list[str] = []
+        self._put_back: deque[str] = deque()
+        self._names: list[str] = []
+
+    def rows(self, file: str, line: int) -> Iterator[Row | Skipped]:
+        """The rows that are not blank, below the header at `line`."""
+        while True:
+            place = f"{file}, line {line}"
+            try:
+                cells = self._cells()
+            except StopIteration:
+                return
+            except csv.Error as error:
+                if "unexpected end" in str(error) or "limit" in str(error) or not self._names:
+                    raise ScriptsError(
+                        f"{place}: a double quote opens a cell and never closes. Close it, and "
+                        'write a quote inside a cell as "".'
+                    ) from error
+                last = f" to {line + len(self._taken) - 1}" if len(self._taken) > 1 else ""
+                yield Skipped(place + last, 'A quote is out of place. Inside a cell, write "".')
+                cells = []
+            line += len(self._taken)
+            if not self._names:
+                self._names = _names(cells)
+            elif extent(cells):
+                yield self._row(place, cells)
+
+    def _cells(self) -> list[str]:
+        """The next row. Many programs write tabs without quoting, so there a quote may be text."""
+        self._taken = []
+        reader = csv.reader(
+            iter(self._take, ""),
+            delimiter=self._separator,
+            skipinitialspace=self._spaced,
+            strict=True,
+        )
+        may_be_unquoted = self._separator in ("\t", NO_SEPARATOR)
+        try:
+            cells = next(reader)
+            if not self._took_two_rows():
+                return cells
+            raise csv.Error("a quote joins two rows")
+        except csv.Error:
+            if not may_be_unquoted or not (len(self._taken) == 1 or self._took_two_rows()):
+                raise
+        self._put_back.extendleft(reversed(self._taken[1:]))
+        del self._taken[1:]
+        return self._split(self._taken[0])
+
+    def _take(self) -> str:
+        line = self._put_back.popleft() if self._put_back else next(self._lines, "")
+        if line:
+            self._taken.append(line)
+        return line
+
+    def _split(self, line: str) -> list[str]:
+        return line.rstrip("\n").split(self._separator)
+
+    def _took_two_rows(self) -> bool:
+        """Whether a quoted cell runs from one whole row into another of the same form."""
+        if len(self._taken) < 2 or len(self._names) < 2:
+            return False
+        rows = [self._split(line) for line in self._taken if line.strip()][:2]
+        if [len(row) for row in rows] != [len(self._names)] * 2:
+            return False
+        first, second = ([is_code(cell) for cell in row] for row in rows)
+        # Prose is full of commas, so there only ids or numbers show a row.
+        return first == second and (self._separator == "\t" or any(first))
+
+    def _row(self, place: str, cells: Sequence[str]) -> Row | Skipped:
+        if extent(cells) <= len(self._names) <= len(cells):
+            return Row(place, dict(zip(self._names, cells, strict=False)))
+        return Skipped(
+            place,
+            f"The header has {len(self._names)} cells, and this row has {len(cells)}. A cell that "
+            "holds the separator or a line break needs double quotes around it.",
+        )
 
 
 def _head(lines: Iterator[str]) -> list[str]:
@@ -82,116 +129,15 @@ def _head(lines: Iterator[str]) -> list[str]:
     for line in lines:
         head.append(line)
         size += len(line)
-        if len(head) == 5 * SAMPLE or size > 2**20:
+        if len(head) == 5 * SAMPLE or size > _HEAD_CHARACTERS:
             break
     return head
-
-
-def _rows(
-    lines: Iterable[str], header: _Header, file: str
-) -> Iterator[tuple[str, list[str]] | Skipped]:
-    """The place and cells of each row that is not blank."""
-    taken: list[str] = []
-
-    def take(line: str) -> str:
-        taken.append(line)
-        return line
-
-    reader = csv.reader(
-        map(take, lines), delimiter=header.separator, skipinitialspace=header.spaced, strict=True
-    )
-    while True:
-        taken.clear()
-        start = header.line + reader.line_num + 1
-        place = f"{file}, line {start}"
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            if header.separator in ("\t", _NO_SEPARATOR) and len(taken) == 1:
-                # Many programs write these without quoting, so a story may open with a quotation.
-                cells = taken[0].rstrip("\n").split(header.separator)
-            elif "expected after" not in str(error):
-                raise ScriptsError(
-                    f"{place}: a double quote opens a cell and never closes. Close it, and write "
-                    'a quote inside a cell as "".'
-                ) from error
-            else:
-                last = f" to {start + len(taken) - 1}" if len(taken) > 1 else ""
-                yield Skipped(place + last, 'A quote is out of place. Inside a cell, write "".')
-                continue
-        if _extent(cells):
-            yield place, cells
-
-
-def _find_header(head: Sequence[str], wanted: Columns) -> _Header | None:
-    found = (_header_with(separator, head, wanted) for separator in _SEPARATORS)
-    return max(filter(None, found), key=lambda header: header[:3], default=None)
-
-
-def _header_with(separator: str, head: Sequence[str], wanted: Columns) -> _Header | None:
-    """The widest row that names the text column, or else the first that is as wide as most."""
-    reader = csv.reader(head, delimiter=separator, skipinitialspace=True)
-    rows: dict[int, list[str]] = {}
-    line = 0
-    try:
-        for cells in reader:
-            if _extent(cells) and not head[line].startswith("sep="):
-                rows[line] = cells
-            line = reader.line_num
-    except csv.Error:
-        pass  # Reading the rows reports it, with its line.
-    if not rows:
-        return None
-    extents = Counter(map(_extent, rows.values()))
-    usual = max(extents, key=lambda extent: (extents[extent], extent))
-    first = next(line for line, cells in rows.items() if _extent(cells) >= usual)
-    named = [line for line, cells in rows.items() if _names_text(cells, wanted)]
-    sure = [line for line in named if (wanted.text or "text") in map(plain, rows[line])]
-
-    def rank(line: int) -> tuple[int, bool, bool]:
-        # A title is narrower than the header, and a row with a value such as "review" comes later.
-        # Details such as "Exported,May" can be as wide, and then a blank line ends them.
-        tops = usual <= 2 and line in named and line - 1 not in rows
-        return _extent(rows[line]), line in sure, tops
-
-    line = max(
-        sorted([*named, first] if _is_names(rows[first]) else named), key=rank, default=first
-    )
-    cells = rows[line]
-    if line not in named and not _is_names(cells):
-        return None
-    if len(cells) == 1:
-        return _Header(line in sure, 0, line in named, line, _NO_SEPARATOR, False)
-    fitting = sum(len(row) == len(cells) for below, row in rows.items() if below > line)
-    spaced = separator + " " in head[line]
-    return _Header(line in sure, fitting, line in named, line, separator, spaced)
-
-
-def _names_text(cells: Sequence[str], wanted: Columns) -> bool:
-    names = set(map(plain, cells))
-    if wanted.text:
-        return wanted.text in names
-    return bool(names & TEXT_NAMES) and _is_names(cells)
-
-
-def _is_names(cells: Sequence[str]) -> bool:
-    """Whether a row can be a header. One that holds a sentence is a story."""
-    return not any(
-        len(cell.split()) > (2 if cell.rstrip('"” ').endswith((".", "!")) else 15) for cell in cells
-    )
-
-
-def _extent(cells: Sequence[str]) -> int:
-    """The number of cells up to the last that is filled."""
-    return max((number for number, cell in enumerate(cells, 1) if cell.strip()), default=0)
 
 
 def _names(cells: Sequence[str]) -> list[str]:
     """Distinct names for the columns: a blank or repeated one gets its number."""
     names: dict[str, str] = {}
-    for number, cell in enumerate(cells[: _extent(cells)], 1):
+    for number, cell in enumerate(cells[: extent(cells)], 1):
         name = cell.strip() or f"column_{number}"
         while plain(name) in names:
             name = f"{name}_{number}"

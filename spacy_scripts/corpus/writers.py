@@ -17,6 +17,10 @@ from .reader import Corpus
 Row = Mapping[str, Any]
 
 _EXTENSIONS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "tsv"}
+_WELL_KNOWN = frozenset(
+    ".json .jsonl .ndjson .csv .tsv .spacy .md .txt .html .htm .yml .yaml .npz .xml .gz .zip "
+    ".pdf .png .svg .jpg .xlsx .xls .docx .parquet".split()
+)
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 _FORMULA = re.compile(r"(?![+-][\d.,]*(?:[eE][+-]?\d+)?%?\Z)(?:\s*[=+\-@]|[\t\r])")
 
@@ -58,6 +62,12 @@ def output_format(output: str | Path) -> str:
         f"Cannot tell what to write to '{output}'. End the name with .jsonl, .csv or .tsv (and .gz "
         "if you like), with .spacy, or with / for a folder of DocBins."
     )
+
+
+def check_extension(output: str | Path | None, *own: str) -> None:
+    """Refuse a name that promises a well-known format other than the one that will be written."""
+    if output is not None and Path(output).suffix.lower() in _WELL_KNOWN.difference(own):
+        raise ScriptsError(f"'{output}' names a format that this is not. End it with {own[0]}.")
 
 
 def check_output(name: str | Path, corpus: Corpus, *others: str | Path | None) -> None:

@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 
 from .. import __version__
 from ..analysis.checks import require_parse
-from ..corpus import docbin
+from ..corpus import docbin, markup
 from ..corpus.story import MAX_CHARACTERS, Story
 from ..errors import ScriptsError
 from ..prediction.base import WrongScriptError
@@ -21,7 +21,8 @@ from .checkpoints import Outcome
 PIPELINES = ("en_core_web_md", "en_core_web_lg", "en_core_web_sm", "en_core_web_trf")
 
 _BATCH = 8  # Larger batches leave the processor's cache, and are slower.
-_MOST_WORDS = 100_000
+_MAX_NEW_WORDS = 100_000
+"""spaCy keeps every word that it sees, so we reload it after this many. Set by judgement."""
 
 
 def default_pipeline() -> str:
@@ -37,7 +38,7 @@ def default_pipeline() -> str:
 
 @dataclass(frozen=True)
 class Annotator:
-    """A pipeline by its ingredients. With no `pipeline`, stories keep the parse that they have."""
+    """The settings that build a pipeline. With no `pipeline`, stories keep their own parse."""
 
     pipeline: str | None
     script: str | None = None
@@ -46,7 +47,7 @@ class Annotator:
     surprisal: bool = False
     model: str | None = None
     fingerprint: tuple[tuple[str, str], ...] = field(init=False)
-    """What the ingredients held when the job began."""
+    """Digests of its files and options when the job began."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "fingerprint", self._fingerprint())
@@ -54,17 +55,29 @@ class Annotator:
     def load(self) -> Language:
         """The pipeline, built once in each process."""
         nlp, known = _build(self)
-        if len(nlp.vocab) > known + _MOST_WORDS:  # spaCy keeps every word it sees, without bound.
+        if len(nlp.vocab) > known + _MAX_NEW_WORDS:
             _build.cache_clear()
         return nlp
 
     def docs(self, stories: Sequence[Story]) -> Iterator[Doc]:
         """The stories, annotated, with their ids and columns in `user_data`."""
         nlp = self.load()
-        inputs = (docbin.from_bytes(s.doc, nlp.vocab) if s.doc else s.text for s in stories)
+        inputs = (self._input(story, nlp) for story in stories)
         for story, doc in zip(stories, nlp.pipe(inputs, batch_size=_BATCH), strict=True):
             doc.user_data.update(id=story.id, columns=story.columns)
             yield doc
+
+    def _input(self, story: Story, nlp: Language) -> Doc:
+        if story.doc:
+            doc = docbin.from_bytes(story.doc, nlp.vocab)
+            if self.pipeline:
+                docbin.clear_parse(doc)
+            return doc
+        text, edits = markup.remove_markup(story.text)
+        doc = nlp.make_doc(text)
+        if edits:
+            doc.user_data[markup.KEY] = edits
+        return doc
 
     def _fingerprint(self) -> tuple[tuple[str, str], ...]:
         return (

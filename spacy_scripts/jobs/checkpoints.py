@@ -10,8 +10,8 @@ from pathlib import Path
 import srsly
 from filelock import FileLock, Timeout
 
+from .. import storage
 from ..errors import ScriptsError
-from ..storage import atomic
 
 Outcome = bytes | str
 """What a story gave, or the cause of its failure."""
@@ -32,8 +32,7 @@ class Checkpoints:
             return None
 
     def save(self, shard: str, outcomes: list[Outcome]) -> None:
-        with atomic(self._path(shard)) as draft:
-            draft.write_bytes(zlib.compress(srsly.msgpack_dumps(outcomes), 1))
+        storage.write(self._path(shard), zlib.compress(srsly.msgpack_dumps(outcomes), 1))
 
     def any_finished(self) -> bool:
         return any(self.folder.glob("*.shard"))
@@ -57,7 +56,7 @@ def checkpoints(
     `fingerprint` holds all that the results depend on, under names that suit an error message.
     """
     saved = Checkpoints(job_folder(output))
-    saved.folder.mkdir(parents=True, exist_ok=True)
+    saved.folder.mkdir(0o700, parents=True, exist_ok=True)  # The output may be private.
     lock = FileLock(saved.folder / "job.lock", timeout=1)
     try:
         lock.acquire()
@@ -97,5 +96,4 @@ def _begin(saved: Checkpoints, fingerprint: Mapping[str, str], restart: bool) ->
         elif path.suffix not in kept:
             path.unlink()
     if not resuming:
-        with atomic(manifest) as draft:
-            draft.write_text(json.dumps(fingerprint, indent=2))
+        storage.write(manifest, json.dumps(fingerprint, indent=2).encode())

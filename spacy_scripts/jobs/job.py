@@ -14,17 +14,18 @@ from ..corpus.story import Record, Skipped
 from ..errors import ScriptsError
 from . import shards
 from .checkpoints import Checkpoints, Outcome, checkpoints
-from .workers import DaskWorkers, LocalWorkers, Workers, worth_starting
+from .workers import DaskWorkers, LocalWorkers, Workers, worker_count
 
-_FAILURES_OF_THE_SET_UP = 50
+_MAX_FIRST_FAILURES = 50
+"""If this many stories fail before any succeeds, the job stops. Set by judgement."""
 
 
 class SkippedStory(UserWarning):
     """A record was left out of a job."""
 
 
-def _warn(problem: Skipped) -> None:
-    warnings.warn(str(problem), SkippedStory, stacklevel=2)
+def _warn(skipped: Skipped) -> None:
+    warnings.warn(str(skipped), SkippedStory, stacklevel=2)
 
 
 @dataclass(frozen=True)
@@ -82,8 +83,7 @@ class Job:
             raise ScriptsError("Give 1 or more --workers, or a --scheduler, but not both.")
         if self.scheduler:
             return DaskWorkers(self.scheduler)
-        size = self.workers or worth_starting(survey.characters)
-        size = min(size, survey.records)
+        size = min(worker_count(self.workers, survey.characters), survey.records)
         return LocalWorkers(size) if size > 1 else Workers()
 
     def _results(
@@ -93,15 +93,15 @@ class Job:
         held: list[Skipped] | None = []
         for record, outcome in outcomes:
             if isinstance(outcome, bytes):
-                for problem in held or ():
-                    self.on_problem(problem)
+                for skipped in held or ():
+                    self.on_problem(skipped)
                 held = None
                 yield outcome
             elif held is None or isinstance(record, Skipped):
                 self.on_problem(Skipped(record.place, outcome, record.id))
             else:
                 held.append(Skipped(record.place, outcome, record.id))
-                if len(held) == _FAILURES_OF_THE_SET_UP:
+                if len(held) == _MAX_FIRST_FAILURES:
                     break
         if saved:
             saved.complete = True

@@ -13,9 +13,10 @@ from .workers import Workers
 Task = Callable[[Sequence[Story]], list[Outcome]]
 """Gives an outcome for each story. It is sent to the workers, so it must pickle."""
 
-_SMALLEST_SHARD = 20_000
-_MOST_SHARDS = 10_000
-_RECORD_COST = 50
+# All set by judgement.
+_MIN_CHARACTERS = 20_000
+_MAX_SHARDS = 10_000
+_RECORD_COST = 50  # In characters, so that a shard of empty records also ends.
 
 
 def shard_size(characters: int) -> int:
@@ -23,7 +24,7 @@ def shard_size(characters: int) -> int:
 
     It does not depend on the workers, so a job can resume on others and gives the same bytes.
     """
-    return max(_SMALLEST_SHARD, characters // _MOST_SHARDS)
+    return max(_MIN_CHARACTERS, characters // _MAX_SHARDS)
 
 
 def cut(records: Iterable[Record], size: int) -> Iterator[list[Record]]:

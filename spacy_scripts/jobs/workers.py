@@ -14,16 +14,23 @@ from threadpoolctl import threadpool_limits
 
 from ..errors import ScriptsError
 
+# The least text for which a worker is started, set by judgement. A spawned one must load spaCy.
+_CHARACTERS_IF_FORKED = 25_000
+_CHARACTERS_IF_SPAWNED = 250_000
+
 
 def local_cores() -> int:
     """The cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def worth_starting(characters: int) -> int:
-    """How many local workers this much text repays. A forked one need not load spaCy."""
+def worker_count(asked: int | None, characters: int) -> int:
+    """How many local workers to use: those asked for, or as many as the text keeps busy."""
+    if multiprocessing.current_process().daemon:
+        return 1  # Python lets a worker of `multiprocessing.Pool` start no processes.
     method = multiprocessing.get_start_method(True) or multiprocessing.get_all_start_methods()[0]
-    return min(local_cores(), characters // (25_000 if method == "fork" else 250_000))
+    share = _CHARACTERS_IF_FORKED if method == "fork" else _CHARACTERS_IF_SPAWNED
+    return asked or min(local_cores(), characters // share)
 
 
 class Workers:
@@ -52,8 +59,8 @@ class WorkerDied(Exception):
 class LocalWorkers(Workers):
     """Local processes. Where they are forked, they share the pipeline that is already loaded.
 
-    Each has a pipe of its own, which its death closes. `ProcessPoolExecutor` shares one pipe, and
-    waits for ever if a worker is killed halfway through sending a result.
+    Each has a pipe of its own, which its death closes. The executors of Python and of loky share
+    one pipe, and wait for ever if a worker is killed halfway through sending a result.
     """
 
     crash = (WorkerDied,)

@@ -1,11 +1,13 @@
 """Finding and reading script files."""
 
 import re
+from itertools import chain
 from pathlib import Path
 
 from srsly.ruamel_yaml import YAML
 from srsly.ruamel_yaml.constructor import DuplicateKeyError
 from srsly.ruamel_yaml.error import YAMLError
+from srsly.ruamel_yaml.nodes import MappingNode, Node, ScalarNode
 
 from ..errors import ScriptsError, did_you_mean
 from ..storage import DATA
@@ -39,12 +41,31 @@ def load_script(name_or_path: str | Path) -> Script:
     try:
         # The base loader builds only strings, lists and mappings: it runs no code, and a word
         # such as `no` or `747` stays a word.
-        contents = YAML(typ="base", pure=True).load(data)
+        constructor, _ = YAML(typ="base", pure=True).get_constructor_parser(data)
+        root = constructor.composer.get_single_node()
+        if root and _expands_past(root, MAX_BYTES):
+            raise ScriptsError(
+                f"{path} is over 1 MB once its aliases (*name) are written out. Use fewer of them."
+            )
+        contents = root and constructor.construct_document(root)
     except (YAMLError, DuplicateKeyError, RecursionError, TypeError) as error:
-        problem = re.sub(r"\s+", " ", str(error).replace('in "<byte string>", ', "at "))
-        problem = problem.partition("To suppress")[0].strip()
+        cause = re.sub(r"\s+", " ", str(error).replace('in "<byte string>", ', "at "))
+        cause = cause.partition("To suppress")[0].strip()
         raise ScriptsError(
-            f"{path} is not valid YAML: {problem[:400]} Save it as UTF-8, indent with spaces, "
+            f"{path} is not valid YAML: {cause[:400]} Save it as UTF-8, indent with spaces, "
             "and give each key once."
         ) from error
     return Script.from_dict(contents, str(path))
+
+
+def _expands_past(root: Node, limit: int) -> bool:
+    """Whether the YAML is over `limit` characters if each alias counts as what it repeats."""
+    pending, size = [root], 0
+    while pending and size <= limit:
+        node = pending.pop()
+        size += len(node.value)
+        if isinstance(node, MappingNode):
+            pending += chain.from_iterable(node.value)
+        elif not isinstance(node, ScalarNode):
+            pending += node.value
+    return size > limit

@@ -9,6 +9,7 @@ from ..wordnet import nouns
 
 FORMAT_VERSION = 1
 _KEYS = ("name", "protagonist", "participants", "steps", "domains", "format")
+_NULLS = ("null", "Null", "NULL", "~")  # The base loader leaves YAML's null as text.
 _PARTICIPANT_KEYS = ("synsets", "words", "domains")
 
 
@@ -56,7 +57,7 @@ class Script:
     def from_dict(cls, contents: object, source: str = "The script") -> "Script":
         """The script that a file's contents describe. An error names `source` and the entry."""
         top = _mapping(contents, source, _KEYS)
-        if str(top.get("format", FORMAT_VERSION)) != str(FORMAT_VERSION):
+        if str(top.get("format") or FORMAT_VERSION) != str(FORMAT_VERSION):
             raise ScriptsError(
                 f"{source} has format {top['format']}, and this spacy-scripts reads format "
                 f"{FORMAT_VERSION}. Upgrade spacy-scripts to open it."
@@ -120,7 +121,9 @@ def _mapping(value: object, where: str, keys: tuple[str, ...] = ()) -> dict[str,
         expected = f" with the keys {', '.join(keys)}" if keys else ""
         raise ScriptsError(f"{where} must be `key: value` entries{expected}, as in: {_EXAMPLE}")
     spell = str.lower if keys else str  # Our own keys may be typed in any case, unlike labels.
-    entries = {spell(_text(key, where)): entry for key, entry in value.items()}
+    entries = {
+        spell(_text(key, where)): None if entry in _NULLS else entry for key, entry in value.items()
+    }
     if len(entries) < len(value):
         raise ScriptsError(f"{where} has a key twice. Give each key once.")
     for key in entries:

@@ -1,6 +1,7 @@
 import errno
 import gzip
 import json
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pandas as pd
 import pytest
 import spacy
 from jobs.cluster import scheduler
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 
 from spacy_scripts import api
 from spacy_scripts.api import extraction
@@ -19,7 +20,7 @@ from spacy_scripts.errors import ScriptsError
 from spacy_scripts.jobs import annotator
 
 TEXT = "We sat down.\nThe waitress brought us some water."
-TABLE = f'Id;Review;verb;note\nr1;"{TEXT}";x;=1+1\nr2;;y;\nr3;I paid the bill.;z;café\n'
+TABLE = f'Id;Review;verb;note\nr1;"{TEXT}";x;=1+1\nr2;;y;\nr3;I paid the bill.;z;the café’s menu\n'
 
 
 def read(result):
@@ -35,12 +36,12 @@ def test_rows_have_labels_offsets_and_the_inputs_columns(run):
     assert TEXT[row["start"] : row["end"]] == "brought"
     assert TEXT[row["dobj_start"] : row["dobj_end"]] == row["dobj_text"] == "some water"
     assert row["sentence"] == "The waitress brought us some water."
-    assert (row["input_verb"], row["note"], last["note"]) == ("x", "=1+1", "café")
+    assert (row["input_verb"], row["note"], last["note"]) == ("x", "=1+1", "the café’s menu")
 
     run("extract in.csv --script restaurant -o out.csv")
     table = pd.read_csv("out.csv")
     assert list(table.columns) == list(row) and list(table.verb) == ["sit", "bring", "pay"]
-    assert list(table.note) == ["'=1+1", "'=1+1", "café"]
+    assert list(table.note) == ["'=1+1", "'=1+1", "the café’s menu"]
     assert sorted(path.name for path in Path().iterdir()) == ["in.csv", "out.csv"]
 
 
@@ -88,6 +89,49 @@ def test_every_output_holds_the_same_events(run, annotated, monkeypatch):
     )
     assert len(list(Path("new/folder").iterdir())) > 1
     assert run("extract new/folder").stdout == expected
+
+
+def test_markup_is_read_and_offsets_point_into_the_users_text(run):
+    text = "<p>We didn&#39;t pay the bill.<br /><br />The waiter brought the <b>hot</b> soup.</p>"
+    Path("in.jsonl").write_text(json.dumps({"id": 2**70, "text": text}))
+    paid, brought = found = read(run("extract in.jsonl -s restaurant"))
+    assert (paid["ple"], paid["negated"]) == ("pay(customer, bill, O)", True)
+    assert text[brought["start"] : brought["end"]] == "brought"
+    assert text[brought["dobj_start"] : brought["dobj_end"]] == brought["dobj_text"]
+    assert brought["dobj_text"] == "the <b>hot</b> soup"
+    assert (brought["id"], brought["sentence"]) == (str(2**70), "The waiter brought the hot soup.")
+    run("extract in.jsonl -s restaurant -o docs.spacy")
+    assert read(run("extract docs.spacy")) == found
+    assert read(run("extract docs.spacy -s restaurant --pipeline en_core_web_md")) == found
+
+
+def test_a_pipeline_replaces_a_docbins_tags_lemmas_and_sentences(run, md):
+    words = "I paid the bill . We left .".split()
+    wrong = {"tags": ["NN"] * 8, "pos": ["NOUN"] * 8, "lemmas": ["x"] * 8, "deps": ["ROOT"] * 8}
+    doc = Doc(md.vocab, words, heads=list(range(8)), morphs=["Number=Plur"] * 8, **wrong)
+    doc.spans["mine"] = [doc[2:4]]
+    DocBin(docs=[doc]).to_disk("old.spacy")
+    run("extract old.spacy -s restaurant --pipeline en_core_web_md -o new.spacy")
+    (new,) = DocBin().from_disk("new.spacy").get_docs(md.vocab)
+    columns = ["TAG", "POS", "MORPH", "LEMMA", "DEP", "HEAD", "SENT_START"]
+    assert new.to_array(columns).tolist() == md(Doc(md.vocab, words)).to_array(columns).tolist()
+    assert new.spans["mine"][0].text == "the bill"
+
+
+def test_a_private_output_stays_private(run, annotated):
+    Path("out.csv").touch(0o600)
+    Path("docs").mkdir(0o700)
+    for output, mode in ("out.csv", 0o600), ("docs/", 0o700):
+        run(f"extract {annotated} -o {output}")
+        assert Path(output).stat().st_mode & 0o777 == mode
+
+
+def test_a_job_runs_inside_a_worker_of_multiprocessing(annotated, tmp_path):
+    with multiprocessing.Pool(1) as pool:
+        found = pool.apply(
+            api.extract, (annotated, tmp_path / "a.csv"), {"job": api.Job(workers=2)}
+        )
+    assert found.stories == 30
 
 
 def test_frames(run):
@@ -142,7 +186,7 @@ def test_a_worker_refuses_a_script_that_differs_from_the_jobs(tmp_path):
 
 
 def test_the_vocabulary_does_not_grow_without_bound(monkeypatch):
-    monkeypatch.setattr(annotator, "_MOST_WORDS", 2000)
+    monkeypatch.setattr(annotator, "_MAX_NEW_WORDS", 2000)
     blank = annotator.Annotator(None, "bath")
     for start in range(0, 10_000, 1000):
         blank.load().make_doc(" ".join(map(str, range(start, start + 1000))))

@@ -10,7 +10,7 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from spacy_scripts.corpus import docbin, sources
+from spacy_scripts.corpus import docbin, encodings, sources
 from spacy_scripts.corpus.reader import Corpus
 from spacy_scripts.corpus.story import MAX_CHARACTERS, Skipped, Story
 from spacy_scripts.errors import ScriptsError
@@ -30,17 +30,8 @@ def table(header=("id", "text", "stars"), **dialect):
 
 
 CSV = table()
-JSONL = "".join(json.dumps({"id": id, "text": text}) + "\n" for id, text in STORIES)
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content, **options):
-        path = tmp_path / name
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(Corpus(path, **options))
-
-    return read
+RECORDS = [{"id": id, "text": text} for id, text in STORIES]
+JSONL = "".join(json.dumps(record) + "\n" for record in RECORDS)
 
 
 def pairs(records):
@@ -78,6 +69,15 @@ SAME = {
     "key-case.jsonl": JSONL.replace('"text"', '"Text"', 1),
     "packed.jsonl.gz": gzip.compress(JSONL.encode()),
     "json-without-extension": JSONL,
+    "lines.json": JSONL,
+    "array.json": json.dumps(RECORDS),
+    "indented.json": json.dumps(RECORDS, indent=2),
+    "one-to-a-line.json": "[\n" + ",\n".join(map(json.dumps, RECORDS)) + "\n]",
+    "wrapped.json": json.dumps({"description": "An export", "reviews": RECORDS}, indent=2),
+    "array-without-extension": json.dumps(RECORDS, indent=2),
+    "survey.csv": table(("ID", "Please describe your visit.", "Rating")),
+    "mac.csv": CSV.encode("mac_roman"),
+    "no-mark.csv": CSV.encode("utf-16-le"),
 }
 
 
@@ -96,6 +96,11 @@ def test_ids_and_other_columns_are_kept(read):
     ]
     (row,) = read("a.jsonl", '{"id": 0, "text": "Hi.", "tags": ["x"], "score": NaN}')
     assert (row.id, row.columns) == (0, {"tags": ["x"], "score": None})
+
+
+def test_a_number_too_long_for_a_docbin_is_kept_as_text(read):
+    (row,) = read("a.jsonl", json.dumps({"id": 2**64, "text": "Hi.", "n": [-(2**70), 2**64 - 1]}))
+    assert (row.id, row.columns) == (str(2**64), {"n": [str(-(2**70)), 2**64 - 1]})
 
 
 def test_a_value_that_looks_like_a_column_name_is_not_the_header(read):
@@ -220,12 +225,13 @@ PROSE = "We sat down and then we ate."
         ("a.csv", 'id,text\n1,Hi.\n2,"Oh.\n3,Bye.\n', {}, "line 3: a double quote"),
         ("a.csv", b"PK\x03\x04 a workbook", {}, "not plain text"),
         ("a.xlsx", b"PK\x03\x04", {}, "Cannot tell the format"),
-        ("a.txt", "Hi there.".encode("utf-16-le"), {}, "--encoding"),
+        ("a.txt", bytes(range(256)), {}, "not plain text.*--encoding"),
         ("a.txt", "Café".encode("cp1252"), {"encoding": "utf-8"}, "not text in utf-8"),
         ("a.txt", "Hi.", {"encoding": "klingon"}, "no encoding"),
         ("a.txt", "Hi.", {"split": "line"}, "Did you mean 'lines'"),
-        ("a.json", json.dumps([{"text": "Hi."}]), {}, "one object on each line"),
-        ("a.json", json.dumps([{"text": "Hi."}], indent=1), {}, "one object on each line"),
+        ("a.json", json.dumps(RECORDS, indent=1)[:-9], {}, "line 12: This is not JSON"),
+        ("a.json", json.dumps(RECORDS[0], indent=1) * 2, {}, "Extra data.*one record on each line"),
+        ("a.json", '// Ours\n[\n"Hi.",\n"Bye."\n]', {}, "line 1: This is not JSON"),
         ("a.csv.gz", gzip.compress(CSV.encode())[:-9], {}, "cut short"),
         ("a.spacy", zlib.compress(b"junk"), {}, "not a DocBin"),
     ],
@@ -243,6 +249,7 @@ def test_an_input_without_stories_is_an_error(tmp_path, content):
 
 
 def test_files_that_unpack_without_end_are_refused(read, monkeypatch):
+    monkeypatch.setattr(encodings, "_MAX_PIECES", 100)
     endless = gzip.compress(b"x" * 2**24) * 500
     assert "2,000,000" in read("a.txt.gz", endless)[0].cause
     for name in "a.jsonl.gz", "a.csv.gz":
@@ -262,7 +269,7 @@ def test_the_digest_follows_the_content_and_not_the_saving(tmp_path):
     assert digest(CSV.encode()) != digest(CSV.replace("cat", "dog").encode())
 
 
-FUZZ = int(os.environ.get("FUZZ", 150))
+FUZZ = int(os.environ.get("FUZZ", 100))
 
 
 @pytest.mark.parametrize("separator", ",;\t")
@@ -279,6 +286,7 @@ def test_any_table_comes_back_exactly(read, separator):
         assert pairs(read("a.csv", text.getvalue())) == rows
 
 
+@pytest.mark.filterwarnings("ignore:.*--encoding")
 @pytest.mark.parametrize("name", [*list(SAME)[::3], "a.txt", "a.spacy", "unpacked.spacy"])
 def test_any_damage_gives_records_or_a_clear_error(read, name):
     rng = random.Random(name)

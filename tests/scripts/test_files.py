@@ -82,6 +82,27 @@ def test_an_oversized_file_is_refused(tmp_path):
         load(tmp_path, CLEAN + "#" * 1_000_000)
 
 
+@pytest.mark.parametrize("key", ["format", "name"])
+def test_aliases_that_multiply_are_refused(tmp_path, key):
+    levels = [f"&a{n + 1} [{', '.join([f'*a{n}'] * 9)}]" for n in range(12)]
+    for value in f"[&a0 x, {', '.join(levels)}]", "&loop [*loop]":
+        with pytest.raises(ScriptsError, match="script.yml is over 1 MB once its aliases"):
+            load(tmp_path, f"{CLEAN}{key}: {value}\n")
+
+
+def test_a_plain_alias_is_read(tmp_path):
+    script = load(tmp_path, "name: a\nparticipants: {b: {words: &w [x]}, c: {words: *w}}")
+    assert script.participants["c"].words == ("x",)
+
+
+@pytest.mark.parametrize("null", ["null", "~", "NULL", ""])
+def test_null_is_no_word(tmp_path, null):
+    text = CLEAN.replace("[server, no, 747]", null).replace(": guest", f": {null}")
+    script = load(tmp_path, f"{text}steps: {null}\ndomains: {null}\n")
+    assert script.participants["waiter"].words == script.domains == ()
+    assert (script.protagonist, script.steps) == (None, {})
+
+
 def test_damaged_files_give_a_script_or_a_clear_error(tmp_path):
     rng, refused = random.Random(0), 0
     for _ in range(200):
