@@ -3,11 +3,12 @@
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
+
+from spacy_scripts.cli.commands import app
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -37,9 +38,9 @@ def test_examples_run(page, tmp_path, monkeypatch):
         elif kind == "file":
             Path(code.split()[1]).write_text(code, encoding="utf-8")
         else:
-            command = [sys.executable, "-m", "spacy_scripts", *shlex.split(code, comments=True)[1:]]
-            done = subprocess.run(command, capture_output=True, text=True, check=False)
-            assert done.returncode == 0, f"{code}\n{done.stderr}"
+            arguments = shlex.split(code, comments=True)[1:]
+            done = CliRunner().invoke(app, arguments, catch_exceptions=False)
+            assert done.exit_code == 0, f"{code}\n{done.stderr}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

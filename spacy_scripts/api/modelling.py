@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from ..chains import Chain
 from ..components import labeler_gold
+from ..corpus.writers import check_extension
 from ..errors import ScriptsError
 from ..evaluation.cloze import narrative_cloze
 from ..evaluation.cross_validation import TooFewStoriesError
@@ -33,6 +34,7 @@ def train(
 ) -> Predictor:
     """An event predictor with the stories' usual steps, saved to `output` if that is given."""
     predictors.predictor_class(method)
+    check_extension(output, ".npz")
     with Plan.of(stories, job, output, script=script).chains() as chains:
         model = predictors.train_with_steps(chains, method)
         if output is not None:

@@ -8,6 +8,7 @@ from spacy.tokens import Token
 from ..chains import SLOTS, Chain, Event
 from ..components.event_predictor import require_bundled_participants
 from ..components.participant_labeler import ParticipantLabeler
+from ..corpus.markup import remove_markup
 from ..corpus.story import MAX_CHARACTERS, Story
 from ..errors import ScriptsError
 from ..events import chain_of
@@ -73,7 +74,8 @@ def predict(
 
 def _read_gap(text: str, annotator: Annotator) -> tuple[Chain, Gap, Event | None]:
     """The text's events, those on each side of its gap, and the one whose verb it hides, if any."""
-    before, *marked = _GAP.split(text.encode(errors="replace").decode())
+    text, _ = remove_markup(text.encode(errors="replace").decode())
+    before, *marked = _GAP.split(text)
     if len(marked) > 1:
         raise ScriptsError(f"The text has {len(marked)} gaps. Mark only one with ___.")
     if len(text) + len(_ANY_VERB) > MAX_CHARACTERS:

@@ -5,6 +5,7 @@ from functools import partial
 from spacy.tokens import Doc
 from tqdm import tqdm
 
+from ..corpus.writers import check_extension
 from ..jobs.job import Job
 from ..prediction.methods import DEFAULT, predictor_class
 from ..report import digest, render_report
@@ -22,6 +23,7 @@ def report(
 ) -> str:
     """The report's HTML, also written to `output` if that is given. `method` is the predictor's."""
     predictor_class(method)
+    check_extension(output, ".html", ".htm")
     plan = Plan.of(stories, job, output, script=script)
     progress = partial(tqdm, desc="Scoring", disable=not plan.job.progress, leave=False)
     with plan.run(_encode_digest) as results:

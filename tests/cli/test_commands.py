@@ -147,6 +147,17 @@ def test_induce_check_senses_and_report(run, annotated):
     assert "Dinners out" in Path("report.html").read_text(encoding="utf-8")
 
 
+def test_predict_and_report_read_markup(run):
+    plain = "We didn't sit.\nThe waiter ___ the menu. We paid."
+    scraped = "<span>We didn&#39;t sit.</span><br />The waiter ___ the menu. We paid."
+    assert api.predict(scraped, script="restaurant") == api.predict(plain, script="restaurant")
+    pages = []
+    for text in plain, scraped:
+        Path("in.json").write_text(json.dumps([text.replace("___", "brought"), "I left."]))
+        pages.append(api.report("in.json", script="restaurant", method="unigram"))
+    assert pages[0] == pages[1]
+
+
 def test_a_text_file_of_many_stories_gets_a_hint(run):
     Path("all.txt").write_text("I paid the bill.\nWe left.\n")
     command = "train all.txt -s restaurant --method unigram -o model.npz"
@@ -171,10 +182,13 @@ def test_a_text_file_of_many_stories_gets_a_hint(run):
         ("extract DOCS --workers 0", "1 or more --workers"),
         ("extract DOCS -s bus --labeller word", "wordnet"),
         ("extract DOCS --scheduler nonsense://127.0.0.1", "No Dask scheduler"),
-        ("train DOCS -s none.yml -o none.yml", "would change none.yml"),
+        ("train DOCS -s none -o none", "would change none"),
         ("train DOCS -s none.yml --labeller wordnet -o out.npz", "No story has an event"),
         ("train DOCS -o out.npz --method bigram", "Did you mean"),
         ("evaluate DOCS -o scores.txt", ".json or .md"),
+        ("report DOCS -o x.json", "End it with .html"),
+        ("induce DOCS -o x.csv", "End it with .yml"),
+        ("train DOCS -o x.json", "End it with .npz"),
         ("report DOCS -o .", "a folder"),
         ("predict 'A ___ b ___' -s bus", "2 gaps"),
         ("predict 'We sat. ___ brought the menu.' -s restaurant", "reads as neither"),
@@ -189,6 +203,7 @@ def test_a_text_file_of_many_stories_gets_a_hint(run):
 def test_a_mistake_gets_a_message_and_writes_nothing(run, annotated, chains, line, message):
     Path("in.csv").write_text("text\nI paid the bill.\n")
     Path("none.yml").write_text("name: none\nparticipants: {yeti: {words: [yeti]}}\n")
+    Path("none").hardlink_to("none.yml")
     methods.train(chains, "unigram").save("model.npz")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     result = run(line.replace("DOCS", str(annotated)), code=1)

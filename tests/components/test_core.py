@@ -177,6 +177,7 @@ def test_a_wrong_setting_is_refused_at_once(lang, config, message):
         spacy.blank(lang).add_pipe("participant_labeler", config=config)
 
 
+@pytest.mark.nltk_data
 def test_spacy_wordnet_narrows_senses_by_domain_and_its_docs_serialise(core, tmp_path):
     script = tmp_path / "kitchen.yml"
     script.write_text(

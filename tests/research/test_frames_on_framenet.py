@@ -17,6 +17,8 @@ from spacy_scripts.frames.loglinear import LogLinearParser
 from spacy_scripts.frames.loglinear.arguments import span_features
 from spacy_scripts.frames.loglinear.training import batches, role_examples
 
+pytestmark = pytest.mark.nltk_data
+
 SLICE = ["ANC__110CYL068.xml", "ANC__110CYL070.xml", "ANC__110CYL200.xml", "ANC__110CYL072.xml"]
 
 

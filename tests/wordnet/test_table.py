@@ -1,10 +1,12 @@
 import random
 
+import pytest
 from nltk.corpus import wordnet
 
 from spacy_scripts.wordnet import glossary, nouns
 
 
+@pytest.mark.nltk_data
 def test_every_synset_has_nltks_name_hypernyms_and_gloss():
     table, synsets = nouns(), list(wordnet.all_synsets("n"))
     names = [table.name(number) for number in range(len(table))]
@@ -16,6 +18,7 @@ def test_every_synset_has_nltks_name_hypernyms_and_gloss():
         assert glossary()[number].gloss == synset.definition()
 
 
+@pytest.mark.nltk_data
 def test_words_have_nltks_senses_counts_and_depths():
     table = nouns()
     assert table.words == sorted(wordnet.all_lemma_names("n"))
