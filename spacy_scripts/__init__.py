@@ -1,7 +1,9 @@
 """Script knowledge for spaCy: participants, events, event prediction and frames."""
 
-from . import factories  # Importing it registers the components and their extensions.
+from . import extensions
 from .errors import ScriptsError
 
 __version__ = "0.1.0"
-__all__ = ["ScriptsError", "factories"]
+__all__ = ["ScriptsError"]
+
+extensions.register()

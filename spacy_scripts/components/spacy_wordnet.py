@@ -18,6 +18,9 @@ class WordnetSenses:
         domains.library()
         Token.set_extension("wordnet", getter=domains.entry, force=True)
 
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return WordnetSenses, ()  # Another process needs the extension too.
+
     def __call__(self, doc: Doc) -> Doc:
         layers.write(doc, LAYER, {})
         return doc
