@@ -174,11 +174,11 @@ def test_the_gradients_are_those_of_the_scores(model):
 
     scores, backward = run(weights)
     d_scores = rng.standard_normal(scores.shape)
-    gradients = backward(d_scores).items()
+    gradients = backward(d_scores)
     for name in weights:
         nudge = rng.standard_normal(weights[name].shape) * 1e-7
         change = run(weights | {name: weights[name] + nudge})[0] - scores
-        expected = sum((d * nudge[rows]).sum() for (of, _), (rows, d) in gradients if of == name)
+        expected = (gradients[name] * nudge).sum()
         assert (change * d_scores).sum() == pytest.approx(expected, rel=1e-3)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from .contexts import NOBODY, WINDOW, Contexts, EncodedClauses, GapBounds
 from .ensemble import Vocabulary
 from .features import Clause
-from .network import Gradients, Network, Weights, count_factors
+from .network import Network, Weights, count_factors
 from .outcomes import UNLABELLED, Outcomes
 
 # The shares of examples that are drawn each way, set by judgement.
@@ -32,9 +32,7 @@ class TrainingData:
     def __len__(self) -> int:
         return len(self.examples)
 
-    def gradients(
-        self, weights: Weights, stories: np.ndarray, rng: np.random.Generator
-    ) -> Gradients:
+    def gradients(self, weights: Weights, stories: np.ndarray, rng: np.random.Generator) -> Weights:
         """The gradient of the mean negative log-likelihood of gaps in these stories."""
         outcomes = self.outcomes
         spans = [np.arange(self.bounds[n], self.bounds[n + 1]) for n in stories]

@@ -2,6 +2,8 @@
 
 A clause is the sum of its features' vectors. The views of the clauses pass through one hidden
 layer, whose summary is compared with each outcome. Outcomes are sums of the same vectors.
+
+The layers are plain NumPy. With Thinc's, an update took 1.2 to 1.7 times as long on one script.
 """
 
 from collections.abc import Callable
@@ -19,8 +21,6 @@ LEAST_LOG_FACTOR = -25
 """Keeps the product of a row's and a column's factor above the least positive float32."""
 
 Weights = dict[str, np.ndarray]
-Gradients = dict[tuple[str, str], tuple[np.ndarray | slice, np.ndarray]]
-"""For each matrix of weights and use of it, the rows that a batch touched and their gradient."""
 
 
 class ScriptFeatures(NamedTuple):
@@ -56,7 +56,7 @@ class Network:
 
     def forward(
         self, contexts: Contexts, rng: np.random.Generator | None = None
-    ) -> tuple[np.ndarray, Callable[[np.ndarray], Gradients]]:
+    ) -> tuple[np.ndarray, Callable[[np.ndarray], Weights]]:
         """The scores, and a function from their gradient to the weights'. `rng` is for dropout."""
         weights, script = self.weights, self.script
         gaps, views, features = len(contexts.asked), contexts.views, contexts.features
@@ -83,7 +83,7 @@ class Network:
         copy_scores = copy_scores.astype(scores.dtype).reshape(gaps, verbs)
         scores[:, :rows] += copy_scores[:, script.verb_of_row]
 
-        def backward(d_scores: np.ndarray) -> Gradients:
+        def backward(d_scores: np.ndarray) -> Weights:
             starts = np.searchsorted(script.verb_of_row, np.arange(verbs))
             d_copy_scores = np.add.reduceat(d_scores[:, :rows], starts, axis=1)
             d_gates = np.bincount(view, views.data * d_copy_scores.ravel()[copy_cell], gaps * VIEWS)
@@ -93,11 +93,10 @@ class Network:
             d_read = ((d_hidden @ weights["hidden"].T) * read_mask)[:, :-POSITIONS]
             d_clauses = (views.T @ d_read.reshape(-1, WIDTH)) * clause_mask
             return {
-                ("words", "read"): _of_rows(features, d_clauses),
-                ("words", "predicted"): _of_rows(script.outcomes, d_scores.T @ query),
-                ("asking", "read"): _of_rows(script.asking[contexts.asked], d_hidden),
-                ("hidden", "read"): (slice(None), read.T @ d_hidden),
-                ("summary", "read"): (slice(None), hidden.T @ d_summary),
+                "words": features.T @ d_clauses + script.outcomes.T @ (d_scores.T @ query),
+                "asking": script.asking[contexts.asked].T @ d_hidden,
+                "hidden": read.T @ d_hidden,
+                "summary": hidden.T @ d_summary,
             }
 
         return scores, backward
@@ -119,10 +118,3 @@ def _dropout(rng: np.random.Generator | None, shape: tuple[int, ...], layer: str
     noise = rng.bit_generator.random_raw(size // 8 + 1).view(np.uint8)[:size].reshape(shape)
     mask: np.ndarray = (noise >= int(256 * rate)) * np.float32(1 / (1 - rate))
     return mask
-
-
-def _of_rows(matrix: csr_array, gradient: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of W that `matrix @ W` read, and their gradient."""
-    rows, columns = np.unique(matrix.indices, return_inverse=True)
-    compact = csr_array((matrix.data, columns, matrix.indptr), (matrix.shape[0], len(rows)))
-    return rows, compact.T @ gradient

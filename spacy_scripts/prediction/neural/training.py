@@ -3,8 +3,10 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
+from thinc.api import Adam
 
 from ...chains import Chain
 from ...errors import ScriptsError
@@ -13,10 +15,10 @@ from .contexts import asking_features
 from .data import TrainingData
 from .ensemble import Ensemble, Vocabulary
 from .features import Clause, Features, describe, group_by_verb
-from .network import Gradients, Weights, initial_weights
+from .network import Weights, initial_weights
 from .outcomes import OTHERS, Arguments, Outcomes, Predicate, outcome_of
 
-# The limits bound time and memory. They and the optimiser's settings were set by judgement.
+# The limits bound time and memory. They, the rates and the batches were set by judgement.
 LONGEST_STORY = 100
 """Longer texts are learned from in pieces of so many clauses."""
 MOST_STORIES = 3000
@@ -26,8 +28,9 @@ MOST_UPDATES = 2000
 MOST_FEATURES = 20_000
 LEARNING_RATES = {"words": 0.01, "asking": 0.01, "hidden": 0.001, "summary": 0.001}
 WARMUP_UPDATES = 20
-MOMENT_DECAY = 0.98
 BATCH_STORIES, LEAST_BATCHES = 6, 10
+ADAM: dict[str, Any] = {"beta1": 0.5, "beta2": 0.98, "eps": 1e-4}
+"""The best of five settings on InScript's development stories."""
 
 
 def train_together(
@@ -39,38 +42,27 @@ def train_together(
     read = [_read(script, chains, random.Random(seed)) for script, chains in corpora.items()]
     vocabulary = _vocabulary(read)
     datasets = [TrainingData(stories, vocabulary, outcomes) for stories, outcomes in read]
-    networks = []
-    for member in range(members):
-        rng = np.random.default_rng([seed, member])
-        optimiser = RMSProp(initial_weights(len(vocabulary.words), len(vocabulary.asking), rng))
-        batches = list(_batches(datasets, epochs, rng))
-        for done, (data, stories) in enumerate(batches):
-            rate_scale = min(1, (done + 1) / WARMUP_UPDATES) * (1 - done / len(batches))
-            optimiser.update(data.gradients(optimiser.weights, stories, rng), rate_scale)
-        networks.append(optimiser.weights)
+    networks = [
+        _train_network(datasets, vocabulary, epochs, np.random.default_rng([seed, member]))
+        for member in range(members)
+    ]
     return Ensemble.of(vocabulary, networks), [outcomes for _, outcomes in read]
 
 
-class RMSProp:
-    """RMSProp with one step size for each row, which skips the rows that a batch did not touch."""
-
-    def __init__(self, weights: Weights) -> None:
-        self.weights = weights
-        self._moments: dict[object, np.ndarray] = {}
-
-    def update(self, gradients: Gradients, rate_scale: float) -> None:
-        """Take one step, at `rate_scale` times the full learning rates."""
-        for (name, use), (rows, gradient) in gradients.items():
-            weights, rate = self.weights[name], rate_scale * LEARNING_RATES[name]
-            squares, visits = self._moments.setdefault(
-                (name, use), np.zeros((2, len(weights)), "f")
-            )
-            squares[rows] = MOMENT_DECAY * squares[rows] + np.einsum("ij,ij->i", gradient, gradient)
-            visits[rows] = MOMENT_DECAY * visits[rows] + gradient.shape[1]
-            size = np.sqrt(squares[rows] / visits[rows])
-            # The mean keeps rows with little evidence from moving as fast as the others.
-            typical = size.sum() / max(len(size), 1)
-            weights[rows] -= gradient * (rate / (size + typical / 2 + 1e-8))[:, None]
+def _train_network(
+    datasets: Sequence[TrainingData], vocabulary: Vocabulary, epochs: int, rng: np.random.Generator
+) -> Weights:
+    """Adam, with a short warm-up and then a linear decay of the learning rates."""
+    weights: dict[str, Any] = initial_weights(len(vocabulary.words), len(vocabulary.asking), rng)
+    optimizer = Adam(1.0, L2=0, grad_clip=0, use_averages=False, **ADAM)
+    batches = list(_batches(datasets, epochs, rng))
+    for done, (data, stories) in enumerate(batches):
+        schedule = min(1, (done + 1) / WARMUP_UPDATES) * (1 - done / len(batches))
+        gradients: dict[str, Any] = data.gradients(weights, stories, rng)
+        for name, gradient in gradients.items():
+            rate = schedule * LEARNING_RATES[name]
+            weights[name], _ = optimizer((0, name), weights[name], gradient, lr_scale=rate)
+    return weights
 
 
 def _read(
