@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
+from spacy.language import Language
 from spacy.tokens import Token
 
 from ..chains import SLOTS, Chain, Event
-from ..components.event_predictor import require_bundled_participants
+from ..components.event_predictor import EventPredictor, require_bundled_participants
 from ..components.participant_labeler import ParticipantLabeler
 from ..corpus.markup import remove_markup
 from ..corpus.story import MAX_CHARACTERS, Story
@@ -51,15 +53,7 @@ def predict(
     chain, gap, hidden = _read_gap(text, annotator)
     if chain.script is None:
         raise ScriptsError("The text fits none of the scripts. Name its script with --script.")
-    labelers = (
-        pipe for _, pipe in annotator.load().pipeline if isinstance(pipe, ParticipantLabeler)
-    )
-    known = next(labelers).script_set.scripts[chain.script]
-    if model is None:
-        require_bundled_participants(known)
-        model = predictors.shipped(known.name)
-    else:
-        model.check_script(known.name, known.participants)
+    model = _predictor(annotator.load(), chain.script, model)
     most = len(model.ples) + len(model.pairs) if hidden else k
     candidates = model.rank(
         gap.before,
@@ -70,6 +64,19 @@ def predict(
         steps_only=steps_only,
     )
     return _fitting(candidates, hidden, participant)[:k] if hidden else candidates
+
+
+def _predictor(nlp: Language, script: str, given: Predictor | None) -> Predictor:
+    """The given model if it fits the script, or else the pipeline's own, or the bundled one."""
+    pipes: dict[type, Any] = {type(pipe): pipe for _, pipe in nlp.pipeline}
+    known = pipes[ParticipantLabeler].script_set.scripts[script]
+    if given:
+        given.check_script(script, known.participants)
+        return given
+    if EventPredictor in pipes:
+        return pipes[EventPredictor].predictor(script)
+    require_bundled_participants(known)
+    return predictors.shipped(script)
 
 
 def _read_gap(text: str, annotator: Annotator) -> tuple[Chain, Gap, Event | None]:

@@ -9,6 +9,7 @@ from spacy.cli.train import train
 from spacy.tokens import DocBin
 from spacy.training import Example
 
+from spacy_scripts import api
 from spacy_scripts.components import event_predictor
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.events import chain_of
@@ -154,6 +155,13 @@ def test_what_was_learned_survives_bytes(trained, build, kennel):
     restored = fresh.get_pipe("event_predictor").from_bytes(predictor.to_bytes())
     assert bits(fresh(WALKS[0])) == expected
     assert restored.typical_order() == predictor.typical_order()
+
+
+def test_predict_asks_the_predictor_of_a_saved_pipeline(trained, tmp_path):
+    trained.to_disk(tmp_path)
+    assert (
+        api.predict("I called the dog. I walked the dog.", job=api.Job(tmp_path))[0].verb == "feed"
+    )
 
 
 def test_a_saved_pipeline_carries_the_model_from_a_file(trained, tmp_path):

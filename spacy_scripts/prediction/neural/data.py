@@ -46,9 +46,8 @@ class TrainingData:
         np.subtract.at(counts, (row[anyone], column[anyone]), 1)
         table = outcomes.smoothed(counts)
         step = outcomes.is_step[column]
-        column = np.where(
-            (counts.sum(axis=0)[column] > 0) | ~anyone, column, len(outcomes.arguments)
-        )
+        unknown = anyone & (counts.sum(axis=0)[column] == 0)
+        column = np.where(unknown, len(outcomes.arguments), column)
         # A predicate that was never the answer would be learned as impossible, so some stay.
         known = (counts.sum(axis=1)[row] > 0) | (rng.random(len(row)) < KEEP_UNSEEN_PREDICATE)
         row = np.where(known, row, len(outcomes.predicates))
@@ -57,17 +56,15 @@ class TrainingData:
         # about by a participant are ranked among steps alone.
         among_all = rng.random(len(asked)) < np.where(anyone | step.any(), ASK_AMONG_ALL_EVENTS, 1)
         among_all[rng.integers(len(among_all))] = True
-        drawn = np.stack([story, place, row, column, asked, among_all])[
-            :, among_all | (step & ~anyone)
-        ]
-        story, place, row, column, asked, among_all = drawn
+        drawn = among_all | (step & ~anyone)
+        story, place, row, column, asked = np.stack([story, place, row, column, asked])[:, drawn]
         gaps = _gap_bounds(bounds[story], place, bounds[story + 1], asked, rng)
         contexts = Contexts.of(self.encoded.take(np.concatenate(spans)), gaps)
         scores, backward = Network(weights, self.script_features).forward(contexts, rng)
 
         of_rows, of_columns = count_factors(scores, len(table))
         of_columns *= outcomes.appearances[asked]
-        of_columns[among_all == 0] *= outcomes.is_step
+        of_columns[~among_all[drawn]] *= outcomes.is_step
         expected = np.hstack([of_rows * (of_columns @ table.T), of_columns * (of_rows @ table)])
         expected /= expected[:, : len(table)].sum(axis=1, keepdims=True)
         expected[np.arange(len(asked)), row] -= 1
@@ -82,7 +79,9 @@ class TrainingData:
             for event in clause:
                 row, column = outcomes.cell(event)
                 yield place, row, column, NOBODY
-                for filler in event.arguments if column < len(outcomes.arguments) else ():
+                if column == len(outcomes.arguments):
+                    continue  # The last column has no participants to ask about.
+                for filler in event.arguments:
                     if filler and (filler.label or filler.repeated) and filler not in fillers:
                         fillers.add(filler)
                         yield place, row, column, outcomes.labels[filler.label or UNLABELLED]

@@ -22,7 +22,9 @@ SIMILARITY_IF_DIFFERENT = (0.3, 0.15, 0.3, 0.04)
 SIMILARITY_IF_ONE_EMPTY = 0.15
 """A further factor where only one of the two has that field."""
 UNIGRAM_DISCOUNT, UNIGRAM_FLOOR, UNIGRAM_WEIGHT = 0.5, 0.02, 2
+"""They shape the distribution over predicates that every column backs off to."""
 LEAST_FREED = 0.05
+"""The mass that a column has for unseen cells even if nothing was discounted."""
 
 Predicate = tuple[str, str | None]
 """A verb and its particle."""
@@ -44,7 +46,7 @@ class Arguments(NamedTuple):
 
 def outcome_of(event: Event) -> tuple[Predicate, Arguments]:
     """An event as a row and a column of the table."""
-    subj, dobj, iobj = (a.label or UNLABELLED if a else None for a in event.arguments)
+    subj, dobj, iobj = ((a.label or UNLABELLED) if a else None for a in event.arguments)
     return (event.verb, event.particle), Arguments(subj, dobj, iobj, event.event_type)
 
 
@@ -58,12 +60,8 @@ class Outcomes:
         arguments: Sequence[Arguments],
         cells: Sequence[Sequence[int]],
     ) -> None:
-        self.script, self.predicates, self.arguments, self.cells = (
-            script,
-            predicates,
-            arguments,
-            cells,
-        )
+        self.script, self.cells = script, cells
+        self.predicates, self.arguments = predicates, arguments
         self.rows = {predicate: row for row, predicate in enumerate(predicates)}
         self._columns = {args: column for column, args in enumerate(arguments)}
         self.counts = np.zeros((len(predicates) + 1, len(arguments) + 1), np.float32)
@@ -89,9 +87,8 @@ class Outcomes:
         for (predicate, args), n in seen.items():
             predicates[predicate] += n
             arguments[args] += n
-        rows = _numbered(
-            sorted((p for p, _ in predicates.most_common(MOST_PREDICATES)), key=_sort_key)
-        )
+        kept = [predicate for predicate, _ in predicates.most_common(MOST_PREDICATES)]
+        rows = _numbered(sorted(kept, key=_sort_key))
         columns = _numbered(args for args, _ in arguments.most_common(MOST_COLUMNS))
         cells: Counter[tuple[int, int]] = Counter()
         for (predicate, args), n in seen.items():
@@ -106,16 +103,14 @@ class Outcomes:
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Outcomes":
         predicates = [(verb, particle) for verb, particle in data["predicates"]]
-        return cls(
-            data["script"], predicates, [Arguments(*c) for c in data["casts"]], data["cells"]
-        )
+        arguments = [Arguments(*args) for args in data["casts"]]
+        return cls(data["script"], predicates, arguments, data["cells"])
 
     def cell(self, event: Event) -> tuple[int, int]:
         """The row and column of an event."""
         predicate, args = outcome_of(event)
-        return self.rows.get(predicate, len(self.rows)), self._columns.get(
-            args, len(self.arguments)
-        )
+        row = self.rows.get(predicate, len(self.rows))
+        return row, self._columns.get(args, len(self.arguments))
 
     def locate(self, event: Event) -> tuple[int, int]:
         """The row of an event, and the number of its triple of labels."""
