@@ -3,7 +3,7 @@
 import gc
 import json
 from collections.abc import Iterable, Mapping
-from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from time import process_time
 from typing import Annotated, Any
@@ -74,9 +74,8 @@ def blind_cases(story: GoldStory, gold: Chain) -> list[Case]:
     """The story's cases, each labelled anew with its hidden verb masked."""
     cases = []
     for verb in sorted({event.token for event in gold.events if story.events.get(event.token)}):
-        blind = copy(story)
-        tree = blind.tree = copy(story.tree)
-        tree.words, tree.lemmas = list(tree.words), list(tree.lemmas)
+        blind = replace(story)  # The copy has no analysis yet.
+        tree = blind.tree
         word = tree.tokens.index(verb)
         tree.words[word] = tree.lemmas[word] = MASK
         cases += cases_of(chain(blind, *BEST), gold, {verb})
