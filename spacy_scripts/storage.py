@@ -72,9 +72,17 @@ def save(
     write(path, pack(kind, meta, arrays))
 
 
-def restore(saved: bytes | str | Path, kind: str, build: Callable[[Meta, Arrays], Model]) -> Model:
-    """What `build` makes of a model's bytes or file. Any damage to it is a `ScriptsError`."""
-    source = "The data" if isinstance(saved, bytes) else str(saved)
+def restore(
+    saved: bytes | str | Path,
+    kind: str,
+    build: Callable[[Meta, Arrays], Model],
+    source: str = "The data",
+) -> Model:
+    """What `build` makes of a model's bytes or file. Any damage to it is a `ScriptsError`.
+
+    The error names the file, or calls the bytes `source`.
+    """
+    source = source if isinstance(saved, bytes) else str(saved)
     try:
         return build(*_unpack(saved if isinstance(saved, bytes) else read(saved), kind, source))
     except (ScriptsError, ImportError):
@@ -89,11 +97,6 @@ def restore(saved: bytes | str | Path, kind: str, build: Callable[[Meta, Arrays]
 def load(path: str | Path, kind: str) -> tuple[Meta, Arrays]:
     """The parts of a model that ships with the package. A user's model needs `restore`."""
     return restore(path, kind, lambda meta, arrays: (meta, arrays))
-
-
-def unpack(kind: str, data: bytes, source: str = "The data") -> tuple[Meta, Arrays]:
-    """What `pack` was given."""
-    return restore(data, kind, lambda meta, arrays: (meta, arrays))
 
 
 def read(path: str | Path) -> bytes:

@@ -9,25 +9,29 @@ from spacy_scripts import ScriptsError, storage
 DATA = storage.pack("toy", {"a": [1]}, {"w": np.arange(300)})
 
 
+def unpack(kind, data):
+    return storage.restore(data, kind, lambda *parts: parts)
+
+
 def test_round_trip():
-    meta, arrays = storage.unpack("toy", DATA)
+    meta, arrays = unpack("toy", DATA)
     assert meta == {"a": [1]} and arrays["w"].tolist() == list(range(300))
 
 
 def test_every_truncation_is_refused():
     for size in range(0, len(DATA), 7):
         with pytest.raises(ScriptsError, match="cut short"):
-            storage.unpack("toy", DATA[:size])
+            unpack("toy", DATA[:size])
 
 
 def test_other_kinds_newer_formats_and_pickles_are_refused(monkeypatch):
     with pytest.raises(ScriptsError, match="kind 'toy'"):
-        storage.unpack("predictor", DATA)
+        unpack("predictor", DATA)
     with pytest.raises(ScriptsError, match="not a spacy-scripts toy"):
-        storage.unpack("toy", storage.pack("toy", {}, {"w": np.array([print], object)}))
+        unpack("toy", storage.pack("toy", {}, {"w": np.array([print], object)}))
     monkeypatch.setattr(storage, "FORMAT_VERSION", 0)
     with pytest.raises(ScriptsError, match="Upgrade"):
-        storage.unpack("toy", DATA)
+        unpack("toy", DATA)
 
 
 def rezipped(keep, compression=zipfile.ZIP_DEFLATED):
@@ -40,7 +44,7 @@ def rezipped(keep, compression=zipfile.ZIP_DEFLATED):
 
 def test_a_missing_part_is_damage():
     with pytest.raises(ScriptsError, match="damaged"):
-        storage.restore(rezipped(["__header__.npy"]), "toy", lambda *parts: parts)
+        unpack("toy", rezipped(["__header__.npy"]))
     with pytest.raises(ScriptsError, match="damaged"):
         storage.restore(DATA, "toy", lambda meta, arrays: meta["b"])
 
@@ -51,9 +55,9 @@ def test_a_model_that_unpacks_too_far_is_refused_unread(monkeypatch):
     monkeypatch.setattr(storage, "_ALWAYS_UNPACKED", 10**6)
     monkeypatch.setattr(zipfile.ZipFile, "open", lambda *_: pytest.fail("It was unpacked."))
     with pytest.raises(ScriptsError, match="would unpack to 8 MB"):
-        storage.restore(zeros, "toy", lambda *parts: parts)
+        unpack("toy", zeros)
     with pytest.raises(ScriptsError, match="not a spacy-scripts toy"):
-        storage.restore(bzip2, "toy", lambda *parts: parts)
+        unpack("toy", bzip2)
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o444, 0o664])

@@ -3,6 +3,7 @@
 import io
 import sys
 
+from .. import interrupts
 from .commands import app
 
 
@@ -14,4 +15,8 @@ def main() -> None:
     if sys.platform == "win32" and arguments[:1] != ["predict"]:
         # There, `spacy project` passes on the quotes around a path, which no path can hold.
         arguments = [argument.strip('"') for argument in arguments]
-    app(arguments, prog_name="spacy-scripts")
+    try:
+        interrupts.restore()
+        app(arguments, prog_name="spacy-scripts")
+    except KeyboardInterrupt:
+        sys.exit(interrupts.INTERRUPTED)

@@ -91,8 +91,7 @@ class SavedComponent(Component):
         raise NotImplementedError
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        with storage.atomic(Path(path) / self.file_name) as draft:
-            draft.write_bytes(self.to_bytes())
+        storage.write(Path(path) / self.file_name, self.to_bytes())
 
     def from_disk(self: Saved, path: str | Path, *, exclude: Iterable[str] = ()) -> Saved:
         file = Path(path) / self.file_name

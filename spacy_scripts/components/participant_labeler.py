@@ -141,7 +141,9 @@ class ParticipantLabeler(SavedComponent, ListenedToLabeler):
     def from_bytes(
         self, data: bytes, *, exclude: Iterable[str] = (), source: str = "The data"
     ) -> "ParticipantLabeler":
-        self._script_set = ScriptSet.from_state(*storage.unpack(KIND, data, source), source)
+        self._script_set = storage.restore(
+            data, KIND, lambda *parts: ScriptSet.from_state(*parts, source), source
+        )
         self._trainer = None
         return self
 

@@ -9,7 +9,7 @@ import numpy as np
 from ... import storage
 from .contexts import asking_features
 from .features import Features
-from .network import ScriptFeatures, Weights
+from .network import MATRICES, ScriptFeatures, Weights
 from .outcomes import Outcomes
 
 LARGEST_WEIGHT = 31
@@ -53,11 +53,11 @@ class Ensemble:
 
     @classmethod
     def from_state(cls, meta: Mapping[str, list], arrays: storage.Arrays) -> "Ensemble":
-        return cls(Vocabulary(*map(Features, meta["features"])), arrays)
+        kept = {key: arrays[key] for name in MATRICES for key in (name, f"{name}.units")}
+        return cls(Vocabulary(*map(Features, meta["features"])), kept)
 
     @cached_property
     def networks(self) -> list[Weights]:
         """Each member's weights."""
-        names = [name for name in self.arrays if f"{name}.units" in self.arrays]
-        stacks = [self.arrays[name] * self.arrays[f"{name}.units"] for name in names]
-        return [dict(zip(names, weights, strict=True)) for weights in zip(*stacks, strict=True)]
+        stacks = [self.arrays[name] * self.arrays[f"{name}.units"] for name in MATRICES]
+        return [dict(zip(MATRICES, weights, strict=True)) for weights in zip(*stacks, strict=True)]

@@ -20,6 +20,8 @@ DROPOUT = {"features": 0.25, "clauses": 0.2, "read": 0.25, "hidden": 0.5}
 LEAST_LOG_FACTOR = -25
 """Keeps the product of a row's and a column's factor above the least positive float32."""
 
+MATRICES = ("words", "asking", "hidden", "summary")
+
 Weights = dict[str, np.ndarray]
 
 
