@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import spacy
@@ -22,7 +23,7 @@ from spacy_scripts.frames.loglinear.candidates import (
     fillers,
 )
 from spacy_scripts.frames.loglinear.frames import FrameExample, FrameModel
-from spacy_scripts.frames.loglinear.hashing import LabelFeatures, extract, zero_weights
+from spacy_scripts.frames.loglinear.hashing import NO_KEY, extract, gradient, score, zero_weights
 from spacy_scripts.frames.loglinear.targets import Segmenter
 from spacy_scripts.frames.loglinear.training import (
     Batch,
@@ -33,12 +34,25 @@ from spacy_scripts.frames.loglinear.training import (
     role_examples,
 )
 from spacy_scripts.frames.types import Annotated
-from spacy_scripts.linear import Choices, fit_online
+from spacy_scripts.linear import Choices, Gradient, fit_online
 
 GROUPS = ("basic", "types", "ontology", "distributional", "relations")
 # These were set by judgement. The exemplars are a biased sample, so they count for less.
 EXEMPLAR_WEIGHT = 0.5
 PRUNER_PASSES, PRUNER_BATCH, PRUNER_RATE = 2, 256, 0.15
+
+
+class PrunerFeatures(NamedTuple):
+    """A row of hashed features for each span, as the learner takes them."""
+
+    table_size: int
+    rows: np.ndarray
+
+    def scores(self, weights: np.ndarray) -> np.ndarray:
+        return score(weights, self.rows)[:, 0]
+
+    def gradient(self, errors: np.ndarray) -> Gradient:
+        return [gradient(self.table_size, self.rows, NO_KEY, errors[:, None])]
 
 
 def train_from_scratch(
@@ -75,7 +89,7 @@ def train_pruner(gold: Iterable[Batch]) -> np.ndarray:
     start, rng = zero_weights(19), np.random.default_rng(0)
 
     def choices(some: np.ndarray) -> Choices:
-        chosen = LabelFeatures(len(start), features[some])
+        chosen = PrunerFeatures(len(start), features[some])
         return Choices(chosen, np.ones_like(some), right[some], optional=True)
 
     orders = (rng.permutation(len(right)) for _ in range(PRUNER_PASSES))

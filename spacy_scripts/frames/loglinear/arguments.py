@@ -5,18 +5,19 @@
 A feature in h is a property of the span paired with a key of the role. The empty span scores 0.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from spacy.util import minibatch
 
-from ...linear import Choices
+from ...linear import Choices, Gradient
 from ..lexicon import SHARING_RELATIONS, Lexicon
 from ..types import Annotation, Role
 from .candidates import Candidates, SpanAtoms, Spans, fillers
 from .columns import Columns
-from .hashing import LabelFeatures, code, extract, score, zero_weights
+from .hashing import code, extract, gradient, score, zero_weights
 
 TEMPLATES = {
     "basic": (
@@ -66,6 +67,26 @@ class RoleKeys(NamedTuple):
     membership: np.ndarray
 
 
+class RoleFeatures(NamedTuple):
+    """h(x, t, f, r, s) as the learner takes it: by frame, then by role, then by span."""
+
+    table_size: int
+    frames: list[tuple[np.ndarray, RoleKeys]]
+
+    def scores(self, weights: np.ndarray) -> np.ndarray:
+        tables = (score(weights, spans, own.keys) @ own.membership for spans, own in self.frames)
+        return np.concatenate([table.T.ravel() for table in tables])
+
+    def gradient(self, errors: np.ndarray) -> Gradient:
+        parts, end = [], 0
+        for spans, (roles, keys, membership) in self.frames:
+            start, end = end, end + len(roles) * len(spans)
+            by_key = membership @ errors[start:end].reshape(len(roles), len(spans))
+            parts.append(gradient(self.table_size, spans, keys, by_key.T))
+        indexes, values = zip(*parts, strict=True)
+        return [(np.concatenate(indexes), np.concatenate(values))]
+
+
 def span_features(
     columns: Columns, candidates: Candidates, groups: Collection[str], source: int = 0
 ) -> np.ndarray:
@@ -83,6 +104,7 @@ class RoleModel:
     """
 
     LEARNING_RATE = 0.05  # Set by judgement.
+    BATCH_SIZE = 16  # Frames in a step. On the development documents it scores as 1 does, sooner.
 
     def __init__(self, lexicon: Lexicon, weights: np.ndarray, groups: Collection[str]) -> None:
         self.weights = weights
@@ -109,17 +131,27 @@ class RoleModel:
             for row, column in zip(rows.tolist(), columns.tolist(), strict=True)
         ]
 
-    def choices(self, example: RoleExample) -> Choices | None:
-        """Each role's choice of a span or of none, if there are any roles and spans."""
-        roles, keys, membership = self.keys(example.gold.frame)
-        if not roles or not example.spans:
-            return None
-        right = np.zeros((len(roles), len(example.spans)), bool)
-        for span, role in fillers(example.spans, example.gold):
-            right[roles.index(role), span] = True
-        features = LabelFeatures(len(self.weights), example.features, keys, membership)
-        sizes = np.full(len(roles), len(example.spans))
-        return Choices(features, sizes, right.ravel(), importance=example.weight, optional=True)
+    def choices(self, examples: Iterable[RoleExample]) -> Iterator[Choices]:
+        """Each role's choice of a span or of none, for a few frames at a time."""
+        usable = (one for one in examples if one.spans and self.keys(one.gold.frame).roles)
+        for batch in minibatch(usable, self.BATCH_SIZE):
+            frames, right, sizes, weights = [], [], [], []
+            for gold, spans, features, weight in batch:
+                keys = self.keys(gold.frame)
+                filled = np.zeros((len(keys.roles), len(spans)), bool)
+                for span, role in fillers(spans, gold):
+                    filled[keys.roles.index(role), span] = True
+                frames.append((features, keys))
+                right.append(filled.ravel())
+                sizes += [len(spans)] * len(filled)
+                weights += [weight] * len(filled)
+            yield Choices(
+                RoleFeatures(len(self.weights), frames),
+                np.array(sizes),
+                np.concatenate(right),
+                importance=np.array(weights),
+                optional=True,
+            )
 
     def _keys(self, frame: str) -> RoleKeys:
         types = self._lexicon.roles.get(frame, {})

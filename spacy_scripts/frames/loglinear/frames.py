@@ -6,7 +6,7 @@ The features g are of two kinds: the target's context with the frame, and the ta
 relation to the unit. The second kind gives a frame to a target that the lexicon lacks.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -85,7 +85,7 @@ class OptionFeatures(NamedTuple):
         size, options, context = self
         by_frame = np.bincount(options.frame_of_row, errors)
         of_units = gradient(size, options.features, NO_KEY, errors[:, None])
-        return of_units + gradient(size, context[None], options.keys, by_frame[None])
+        return [of_units, gradient(size, context[None], options.keys, by_frame[None])]
 
 
 def context_features(
@@ -153,14 +153,14 @@ class FrameModel:
         best = odds.argmax()
         return Annotation(target, options.frames[best], (), float(odds[best] / odds.sum()))
 
-    def choices(self, example: FrameExample) -> Choices | None:
-        """The choice of a unit, where all of the gold frame's are right, if there is a choice."""
-        options = self.options(example.word)
-        if len(options.frames) < 2 or example.frame not in options.frames:
-            return None
-        right = options.frame_of_row == options.frames.index(example.frame)
-        features = OptionFeatures(len(self.weights), options, example.context)
-        return Choices(features, np.array([len(right)]), right, options.log_count, example.weight)
+    def choices(self, examples: Iterable[FrameExample]) -> Iterator[Choices]:
+        """Each ambiguous target's choice of a unit, where all of the gold frame's are right."""
+        for word, context, frame, weight in examples:
+            options = self.options(word)
+            if len(options.frames) > 1 and frame in options.frames:
+                right = options.frame_of_row == options.frames.index(frame)
+                features = OptionFeatures(len(self.weights), options, context)
+                yield Choices(features, np.array([len(right)]), right, options.log_count, weight)
 
     def _options(self, word: TargetWord) -> FrameOptions:
         """The frames of the word's own units; failing that of related units; failing that all."""

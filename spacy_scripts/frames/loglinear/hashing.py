@@ -4,12 +4,9 @@ A table has one weight for each pairing of a feature with a key, such as a frame
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from spacy.strings import hash_string  # type: ignore[attr-defined]
-
-from ...linear import Gradient
 
 Atoms = Mapping[str, np.ndarray]
 """Named columns of integers, which templates combine into features."""
@@ -69,27 +66,10 @@ def score(weights: np.ndarray, features: np.ndarray, keys: np.ndarray = NO_KEY) 
     return weights.take((features & mask)[:, None, :] ^ (keys & mask)[:, None]).sum(axis=2)
 
 
-def gradient(size: int, features: np.ndarray, keys: np.ndarray, errors: np.ndarray) -> Gradient:
-    """The gradient in a table of this size, given an error for each result of `score`."""
+def gradient(
+    size: int, features: np.ndarray, keys: np.ndarray, errors: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Indexes into a table of this size with their gradients, given the errors of `score`."""
     rows, columns = np.nonzero(np.abs(errors) > _MIN_ERROR)
     indexes = (features[rows] ^ keys[columns, None]) & (size - 1)
-    return [(indexes.ravel(), errors[rows, columns].repeat(features.shape[1]))]
-
-
-class LabelFeatures(NamedTuple):
-    """The learner's features for giving labels to rows: every row for the first label, and so on.
-
-    A label pairs the features with each key that its column of `membership` marks.
-    """
-
-    table_size: int
-    features: np.ndarray
-    keys: np.ndarray = NO_KEY
-    membership: np.ndarray = np.ones((1, 1), np.float32)
-
-    def scores(self, weights: np.ndarray) -> np.ndarray:
-        return (score(weights, self.features, self.keys) @ self.membership).T.ravel()
-
-    def gradient(self, errors: np.ndarray) -> Gradient:
-        by_key = self.membership @ errors.reshape(-1, len(self.features))
-        return gradient(self.table_size, self.features, self.keys, by_key.T)
+    return indexes.ravel(), errors[rows, columns].repeat(features.shape[1])

@@ -22,9 +22,9 @@ from .frames import FrameExample, FrameModel, context_features
 from .parser import LogLinearParser
 from .targets import Segmenter
 
-# These were set by judgement. Few examples get more passes, to make up about `_MIN_STEPS` steps.
+# These were set by judgement. Few examples get more passes, until about `_MIN_SEEN` are seen.
 _MIN_PASSES, _MAX_PASSES = 3, 30
-_MIN_STEPS = 2000
+_MIN_SEEN = 2000
 
 Example = TypeVar("Example")
 SpanFeatures = Callable[[Columns, Candidates], np.ndarray]
@@ -109,11 +109,10 @@ def role_examples(
 def passes(examples: Sequence[Example]) -> Iterator[Example]:
     """The examples several times, each time in a new order."""
     rng = random.Random(0)
-    for _ in range(np.clip(_MIN_STEPS // (len(examples) + 1), _MIN_PASSES, _MAX_PASSES)):
+    for _ in range(np.clip(_MIN_SEEN // (len(examples) + 1), _MIN_PASSES, _MAX_PASSES)):
         yield from rng.sample(examples, len(examples))
 
 
 def fit(model: FrameModel | RoleModel, examples: Iterable[Any]) -> None:
-    """Give a model new weights, by one step for each of its kind of example."""
-    choices = filter(None, map(model.choices, examples))
-    model.weights = fit_online(choices, model.weights, model.LEARNING_RATE)
+    """Give a model new weights, learnt from its kind of example."""
+    model.weights = fit_online(model.choices(examples), model.weights, model.LEARNING_RATE)
