@@ -7,7 +7,7 @@ relation to the unit. The second kind gives a frame to a target that the lexicon
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -126,6 +126,8 @@ class FrameModel:
         self._lexicon = lexicon
         self._related = RelatedUnits(lexicon)
         self.options = lru_cache(maxsize=20_000)(self._options)
+        every = [frame for frame in lexicon.frames if lexicon.units[frame]]
+        self._open_options = cache(partial(self._options_among, every, seen=False, relations={}))
 
     @classmethod
     def untrained(cls, lexicon: Lexicon) -> "FrameModel":
@@ -164,12 +166,18 @@ class FrameModel:
 
     def _options(self, word: TargetWord) -> FrameOptions:
         """The frames of the word's own units; failing that of related units; failing that all."""
-        lexicon = self._lexicon
         pos = word.entry.rpartition(".")[2]
         relations = self._related(word.entry) | dict.fromkeys(word.units, "itself")
-        frames = sorted({f for u in word.units or relations for f in lexicon.frames_of_unit[u]})
-        frames = frames or [frame for frame in lexicon.frames if lexicon.units[frame]]
-        seen = bool(word.units)
+        if not relations:
+            return self._open_options(pos)
+        units = word.units or relations
+        frames = sorted({frame for unit in units for frame in self._lexicon.frames_of_unit[unit]})
+        return self._options_among(frames, pos, seen=bool(word.units), relations=relations)
+
+    def _options_among(
+        self, frames: list[str], pos: str, seen: bool, relations: dict[str, str]
+    ) -> FrameOptions:
+        lexicon = self._lexicon
         rows, features, counts = [], [], []
         for number, frame in enumerate(frames):
             related = [
