@@ -22,7 +22,7 @@ from spacy_scripts.evaluation.tables import SYSTEMS, markdown, with_interval
 from spacy_scripts.events import chain_of
 from spacy_scripts.events.extraction import extract_events
 from spacy_scripts.induction import induce
-from spacy_scripts.induction.census import Census
+from spacy_scripts.induction.counts import NounCounts
 from spacy_scripts.induction.proposal import ENOUGH_STORIES, propose
 from spacy_scripts.participants import views
 from spacy_scripts.participants.labeler import Labeler, Labeling
@@ -45,8 +45,8 @@ Labels = dict[Hashable, str | None]
 def systems(scenario: str, stories: list[GoldStory], resolver: Resolver) -> dict[str, System]:
     """Each way to label a scenario, given its training stories and a resolver that is new to it."""
 
-    def census(size: int) -> Census:
-        counts = Census()
+    def noun_counts(size: int) -> NounCounts:
+        counts = NounCounts()
         for story in stories[:size]:
             counts.add(story.tree, resolver(story.analysis))
         return counts
@@ -61,22 +61,21 @@ def systems(scenario: str, stories: list[GoldStory], resolver: Resolver) -> dict
 
         return label
 
-    whole = census(len(stories))
+    whole = noun_counts(len(stories))
     return {
         "Narrator and frequent nouns": without_gold(frequent_nouns(whole)),
         "Induced": without_gold(propose(whole, "induced", {}).script),
         f"Induced from {ENOUGH_STORIES} stories": without_gold(
-            propose(census(ENOUGH_STORIES), "induced", {}).script
+            propose(noun_counts(ENOUGH_STORIES), "induced", {}).script
         ),
         "Induced, default pipeline": LearnedLabeler(induce(s.doc for s in stories).script),
         "Bundled, default pipeline": ScriptSet.load(scenario),
     }
 
 
-def frequent_nouns(census: Census) -> Script:
+def frequent_nouns(counts: NounCounts) -> Script:
     """The baseline: the narrator, and one label for each of the nouns in most stories."""
-    terms = sorted(census.nouns, key=lambda term: (-census.nouns[term].stories, term))
-    participants = {term: Participant(words=(term,)) for term in terms[:FREQUENT_NOUNS]}
+    participants = {term: Participant(words=(term,)) for term in counts.commonest(FREQUENT_NOUNS)}
     return Script("baseline", {"I": Participant()} | participants, "I")
 
 

@@ -13,14 +13,14 @@ from ..errors import ScriptsError, did_you_mean
 from ..participants.labeler import Labeling
 from ..script_set import METHODS, ScriptSet
 from ..scripts import Script, bundled_scripts, load_script
-from .census import analyses, is_noun
+from .counts import analyses, is_noun
 
 CAUGHT_SHOWN = 12
 MISSED_SHOWN = 30
 
 
 @dataclass
-class Catch:
+class LabelCoverage:
     """What one label catches."""
 
     stories: int = 0
@@ -33,7 +33,7 @@ class Coverage:
     """How a script fits a corpus. `str` lays it out for a terminal."""
 
     script: str
-    labels: dict[str, Catch]
+    labels: dict[str, LabelCoverage]
     missed: Counter[str] = field(default_factory=Counter)
     """For each noun, the stories in which it has no label."""
     stories: int = 0
@@ -73,7 +73,7 @@ def check(script: Script, docs: Iterable[Doc], method: str = "best") -> Coverage
         raise ScriptsError(f"There is no method '{method}'. {did_you_mean(method, METHODS)}")
     bundled = script.name in bundled_scripts() and script == load_script(script.name)
     labeler = ScriptSet(method, False, {script.name: script}, [script.name] if bundled else [])
-    coverage = Coverage(script.name, {label: Catch() for label in script.participants})
+    coverage = Coverage(script.name, {label: LabelCoverage() for label in script.participants})
     for analysis in analyses(docs, "check"):
         coverage.add(analysis.tree, labeler(analysis))
     return coverage

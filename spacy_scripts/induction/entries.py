@@ -7,16 +7,16 @@ from typing import NamedTuple
 from ..participants.hypernyms import THRESHOLD, Hypernyms, similarity
 from ..scripts import Participant, Script
 from ..wordnet import nouns
-from .groups import Word, field_of, stories_under
-from .taxonomy import everyday, field, hyponyms, information
+from .groups import Noun, field_of, stories_under
+from .taxonomy import field, hyponyms, information, is_specific
 
-BREADTH = 9
+MIN_KINDS = 9
 """How many kinds of the broadest hypernym a group must have. A narrower one needs fewer."""
-PURITY = 0.65
+MIN_PURITY = 0.65
 """The share of a hypernym's uses in the corpus that must be the group's."""
-NARROW = 0.65
+SAFE_INFORMATION = 0.65
 """The information of a synset that is safe to take from one word."""
-SURE = 0.4
+MIN_MATCH_SCORE = 0.4
 """The similarity below which a word is listed although a synset catches it."""
 MAX_SYNSETS = 5
 
@@ -26,39 +26,42 @@ class Entry(NamedTuple):
 
     label: str
     participant: Participant
-    words: list[Word]
+    words: list[Noun]
 
 
-def describe(cast: dict[str, list[Word]], lexicon: list[Word], shunned: list[Word]) -> list[Entry]:
+def describe(
+    labeled: dict[str, list[Noun]], vocabulary: list[Noun], excluded: list[Noun]
+) -> list[Entry]:
     """For each group a few synsets that cover it and little else, and the words that they miss.
 
-    No hypernym is taken that would catch one of the `shunned` words of another group.
+    No hypernym is taken that would match one of the `excluded` words of another group.
     """
-    everywhere, owners = stories_under(lexicon), dict[int, str]()
+    everywhere, owners = stories_under(vocabulary), dict[int, str]()
     participants = {}
-    for label, group in cast.items():
-        unsafe = {synset for word in shunned if word not in group for synset in _catchers(word)}
+    for label, group in labeled.items():
+        others = (word for word in excluded if word not in group)
+        unsafe = {synset for word in others for synset in _matching_synsets(word)}
         cover = _cover(group, everywhere, unsafe)
         own = (synset for synset in cover if owners.setdefault(synset, label) == label)
         participants[label] = Participant(tuple(map(nouns().name, own)))
     matcher = Hypernyms(Script("draft", participants))
 
-    def missed(word: Word, label: str) -> bool:
+    def missed(word: Noun, label: str) -> bool:
         best = matcher.matches(word.term, "")[:1]
-        return not any(reason.label == label and reason.score >= SURE for reason in best)
+        return not any(reason.label == label and reason.score >= MIN_MATCH_SCORE for reason in best)
 
     entries = []
-    for label, group in cast.items():
+    for label, group in labeled.items():
         words = (_spelling(word) for word in _attested(group) if missed(word, label))
         entries.append(Entry(label, Participant(participants[label].synsets, (*words,)), group))
     return entries
 
 
-def _spelling(word: Word) -> str:
+def _spelling(word: Noun) -> str:
     return " ".join(word.term.replace("_", " ").split()) or word.term
 
 
-def _catchers(word: Word) -> Iterator[int]:
+def _matching_synsets(word: Noun) -> Iterator[int]:
     """The synsets that the labeler would put a word under, by any sense: a menu can be food."""
     senses = nouns().senses(word.term)
     for rank, sense in enumerate(senses):
@@ -67,37 +70,33 @@ def _catchers(word: Word) -> Iterator[int]:
                 yield synset
 
 
-def _cover(group: list[Word], everywhere: Counter[int], unsafe: set[int]) -> list[int]:
+def _cover(group: list[Noun], everywhere: Counter[int], unsafe: set[int]) -> list[int]:
     """The synsets of a group's main words, with a hypernym in place of any that it sums up."""
     ours = stories_under(group)
-    chosen = {
-        word.synset
-        for word in group
-        if word.synset is not None
-        and (word is group[0] or word.usage.stories != 1)
-        and (information()[word.synset] > NARROW or word is group[0] and word.synset not in unsafe)
-    }
+    recurring = (word.synset for word in group if word is group[0] or word.usage.stories != 1)
+    chosen = {s for s in recurring if s is not None and information()[s] > SAFE_INFORMATION}
+    chosen.update(w.synset for w in group[:1] if w.synset is not None and w.synset not in unsafe)
     senses = {word.synset for word in group if word.synset is not None}
     kinds = Counter(ancestor for synset in senses for ancestor in nouns().ancestors(synset))
     for synset, count in kinds.items():
         largest_branch = max((kinds[child] for child in hyponyms().get(synset, ())), default=0)
         if (
-            everyday(synset)
+            is_specific(synset)
             and synset not in unsafe
-            and count >= max(3, BREADTH * (1 - information()[synset]))
+            and count >= max(3, MIN_KINDS * (1 - information()[synset]))
             and count - largest_branch >= 2
-            and ours[synset] >= PURITY * everywhere[synset]
+            and ours[synset] >= MIN_PURITY * everywhere[synset]
         ):
             chosen.add(synset)
     tops = (s for s in chosen if len(chosen & nouns().ancestors(s).keys()) == 1)
     return sorted(tops, key=lambda synset: (-ours[synset], synset))[:MAX_SYNSETS]
 
 
-def _attested(group: list[Word]) -> list[Word]:
-    """The words less the guesses: those of one story that have nothing but a role in common."""
+def _attested(group: list[Noun]) -> list[Noun]:
+    """The words, less those of a single story that are outside the group's semantic field."""
     own = field_of(group)
     return [
         word
         for word in group
-        if word is group[0] or word.usage.stories != 1 or own and field(word.synset) == own
+        if word is group[0] or word.usage.stories != 1 or (own and field(word.synset) == own)
     ]

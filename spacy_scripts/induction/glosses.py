@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from math import log, sqrt
 
 from ..wordnet import glossary, nouns
-from .census import Census
+from .counts import NounCounts
 from .taxonomy import hyponyms
 
 _SAMPLE = 10  # Every tenth gloss is enough to tell the common words from the rare.
@@ -14,14 +14,14 @@ _COMMON = 0.02  # A word in this share of the glosses says nothing.
 _HYPONYMS = 20
 
 
-class Topic:
+class GlossOverlap:
     """The words that a corpus is about."""
 
-    def __init__(self, census: Census) -> None:
+    def __init__(self, counts: NounCounts) -> None:
         stories: Counter[str] = Counter()
-        for lemma, count in census.lemmas.items():
+        for lemma, count in counts.lemmas.items():
             stories[_stem(lemma)] += count
-        self._presence = {stem: sqrt(min(1, n / census.stories)) for stem, n in stories.items()}
+        self._presence = {stem: sqrt(min(1, n / counts.stories)) for stem, n in stories.items()}
 
     def fit(self, term: str, synset: int) -> float:
         """How much of a sense's gloss is in these words, plus the same for its best relative."""

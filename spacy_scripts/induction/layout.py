@@ -7,7 +7,7 @@ from itertools import islice
 from textwrap import shorten
 
 from ..wordnet import glossary, nouns
-from .census import Census
+from .counts import NounCounts
 from .coverage import listing
 from .entries import Entry
 
@@ -16,10 +16,10 @@ EXAMPLES = 12
 _YAML_WORDS = frozenset("y n yes no on off true false null".split())
 
 
-def script_file(name: str, census: Census, kept: list[Entry], spare: list[Entry]) -> str:
-    """The YAML of a script whose protagonist comes first, with `spare` entries commented out."""
+def script_file(name: str, counts: NounCounts, kept: list[Entry], suggested: list[Entry]) -> str:
+    """The YAML of a script whose protagonist comes first, with `suggested` ones commented out."""
     lines = [
-        f"# Induced from {census.stories} stories. Rename, merge, split or delete participants.",
+        f"# Induced from {counts.stories} stories. Rename, merge, split or delete participants.",
         "# A participant is anything under its synsets, and its words. Above each are the words",
         "# that the stories use for it, each with its number of stories.",
         "#   spacy-scripts senses WORD        lists a word's synsets",
@@ -27,19 +27,19 @@ def script_file(name: str, census: Census, kept: list[Entry], spare: list[Entry]
         f"name: {_scalar(name)}",
         f"protagonist: {_scalar(kept[0].label)}",
         "participants:",
-        f"  # {_viewpoint(census)}",
+        f"  # {_viewpoint(counts)}",
     ]
     for entry in kept:
         lines += [*(f"  {line}" for line in _entry(entry)), ""]
-    if spare:
+    if suggested:
         lines.append("  # Also in the stories. To use one, remove the first '# ' from its lines.")
-    for entry in spare:
+    for entry in suggested:
         lines += ["", *(f"  # {line}" for line in _entry(entry))]
     return "\n".join(lines).rstrip() + "\n"
 
 
-def _viewpoint(census: Census) -> str:
-    parts = {"I or we": census.narrated, "the main character": census.led}
+def _viewpoint(counts: NounCounts) -> str:
+    parts = {"I or we": counts.narrated, "the main character": counts.with_main_character}
     found = ", ".join(f"{who} {stories}" for who, stories in parts.items() if stories)
     return found or "No story has a narrator or a main character."
 

@@ -8,7 +8,7 @@ from ..errors import ScriptsError, did_you_mean
 from ..wordnet import glossary, nouns
 
 
-class Meaning(NamedTuple):
+class SynsetEntry(NamedTuple):
     """One synset of a word."""
 
     name: str
@@ -22,7 +22,7 @@ class Meaning(NamedTuple):
 class Senses:
     """A word's synsets, commonest first. `str` lays them out for a terminal."""
 
-    senses: list[Meaning]
+    senses: list[SynsetEntry]
 
     def __str__(self) -> str:
         return "\n\n".join(
@@ -43,7 +43,7 @@ def senses(word: str) -> Senses:
     """The noun synsets of a word or phrase, which may be a plural, or of a synset's name."""
     table, term = nouns(), "_".join(word.lower().split())
     if (named := table.synset(term)) is not None:
-        return Senses([_meaning(named)])
+        return Senses([_synset_entry(named)])
     spellings = (term, term.replace("-", "_"), term.replace("_", "-"))
     forms = [form for spelling in spellings for form in (spelling, *table.singulars(spelling))]
     synsets = dict.fromkeys(sense.synset for form in forms for sense in table.senses(form))
@@ -53,13 +53,15 @@ def senses(word: str) -> Senses:
             f"WordNet has no noun '{word}'. {hint and hint + ' '}A script can still match it: "
             "list it under a participant's `words`."
         )
-    return Senses(list(map(_meaning, synsets)))
+    return Senses(list(map(_synset_entry, synsets)))
 
 
-def _meaning(synset: int) -> Meaning:
+def _synset_entry(synset: int) -> SynsetEntry:
     table, (words, gloss) = nouns(), glossary()[synset]
     path = [synset]
     while parents := table.hypernyms(path[-1]):
         path.append(parents[0])
     name, *hypernyms = map(table.name, path)
-    return Meaning(name, tuple(word.replace("_", " ") for word in words), gloss, tuple(hypernyms))
+    return SynsetEntry(
+        name, tuple(word.replace("_", " ") for word in words), gloss, tuple(hypernyms)
+    )

@@ -4,16 +4,18 @@ from collections.abc import Container, Iterator
 from itertools import chain, count
 
 from ..wordnet import glossary, nouns
-from .groups import Word, field_of, stories_under
-from .taxonomy import everyday, information
+from .groups import Noun, field_of, stories_under
+from .taxonomy import information, is_specific
 
-DOMINANT = 1 / 3
-MOST = 0.6
-FAMILIAR = 3
-"""How often WordNet's sense-tagged corpus has a word that people use."""
+MIN_WORD_SHARE = 1 / 3
+"""The share of a group's stories that a word needs to name it."""
+MIN_HYPERNYM_SHARE = 0.6
+"""The share that a hypernym needs."""
+MIN_TAGGED_COUNT = 3
+"""How often WordNet's sense-tagged corpus has a familiar word: clothing, not nutriment."""
 
 
-def name_of(group: list[Word], taken: Container[str]) -> str:
+def name_of(group: list[Noun], taken: Container[str]) -> str:
     """The word that dominates a group, or else what most of its words are a kind of."""
     return unused(["_".join(name.split()) for name in (*_names(group), group[0].term)], taken)
 
@@ -24,16 +26,16 @@ def unused(names: list[str], taken: Container[str]) -> str:
     return next(name for name in chain(names, numbered) if name not in taken)
 
 
-def _names(group: list[Word]) -> Iterator[str]:
+def _names(group: list[Noun]) -> Iterator[str]:
     total, top = sum(word.usage.stories for word in group), group[0]
-    if top.usage.stories >= DOMINANT * total:
+    if top.usage.stories >= MIN_WORD_SHARE * total:
         yield top.term
     if own := field_of(group):
         yield own
     above = stories_under(group)
-    common = (synset for synset in above if above[synset] >= MOST * total and everyday(synset))
-    for synset in sorted(common, key=information().__getitem__, reverse=True):
+    common = (synset for synset in above if above[synset] >= MIN_HYPERNYM_SHARE * total)
+    for synset in sorted(filter(is_specific, common), key=information().__getitem__, reverse=True):
         for word in map(str.lower, glossary()[synset].words):
             first = nouns().senses(word)[0]
-            if first.synset == synset and first.tagged >= FAMILIAR:  # clothing, not nutriment
+            if first.synset == synset and first.tagged >= MIN_TAGGED_COUNT:
                 yield word

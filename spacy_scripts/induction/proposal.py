@@ -9,15 +9,15 @@ from ..clusters import Resolver
 from ..errors import ScriptsError
 from ..scripts import Script, bundled_scripts
 from ..wordnet import nouns
-from .census import Census, analyses
+from .counts import NounCounts, analyses
 from .entries import Entry, describe
-from .groups import Lexicon, Word, salience
+from .groups import Noun, NounVocabulary, salience
 from .layout import script_file
 from .names import name_of, unused
-from .protagonist import lead_among, lead_label, lead_words
+from .protagonist import protagonist_among, protagonist_label, protagonist_nouns
 
-SALIENT = 0.15
-FREQUENT = 0.5
+MIN_SALIENCE = 0.15
+FREQUENT_SHARE = 0.5
 MAX_PARTICIPANTS = 20
 SUGGESTIONS = 8
 ENOUGH_STORIES = 15
@@ -46,46 +46,46 @@ def induce(
     """
     if not (name := " ".join(name.split())):
         raise ScriptsError("The script's name is empty. Give it one, such as 'clinic'.")
-    labels, census = _labels(participants), Census()
+    labels, counts = _labels(participants), NounCounts()
     for analysis in analyses(docs, "induce"):
-        census.add(analysis.tree, Resolver.shipped()(analysis, None, labels))
-    return propose(census, f"my_{name}" if name in bundled_scripts() else name, labels)
+        counts.add(analysis.tree, Resolver.shipped()(analysis, None, labels))
+    return propose(counts, f"my_{name}" if name in bundled_scripts() else name, labels)
 
 
-def propose(census: Census, name: str, labels: Mapping[str, str]) -> Proposal:
-    """The script for a census. `labels` has the user's own participants, each under its term."""
-    lexicon = Lexicon(census, list(labels))
-    cast, others = _protagonist_and_named(census, lexicon, labels)
+def propose(counts: NounCounts, name: str, labels: Mapping[str, str]) -> Proposal:
+    """The script for a corpus. `labels` has the user's own participants, each under its term."""
+    vocabulary = NounVocabulary(counts, list(labels))
+    labeled, others = _protagonist_and_named(counts, vocabulary, labels)
     recurring = [group for group in others if sum(word.usage.stories for word in group) > 1]
     recurring.sort(key=salience, reverse=True)
-    salient = sum(salience(group) >= SALIENT for group in recurring[: MAX_PARTICIPANTS - 1])
+    salient = sum(salience(group) >= MIN_SALIENCE for group in recurring[: MAX_PARTICIPANTS - 1])
     if not labels and not salient:
         raise ScriptsError(
-            f"No noun recurs enough in the stories ({census.stories} read) to be a participant. "
+            f"No noun recurs enough in the stories ({counts.stories} read) to be a participant. "
             f"Give {ENOUGH_STORIES} or more about one situation, or name the participants."
         )
-    size = len(cast) if labels else 1 + salient
-    for group in recurring[: size - len(cast) + SUGGESTIONS]:
-        cast[name_of(group, cast)] = group
-    chosen = {word.term for group in list(cast.values())[:size] for word in group}
-    frequent = (w for w in lexicon.words if w.usage.stories >= FREQUENT * census.stories)
-    entries = describe(cast, lexicon.words, [w for w in frequent if w.term not in chosen])
-    kept, spare = entries[:size], entries[size:]
+    size = len(labeled) if labels else 1 + salient
+    for group in recurring[: size - len(labeled) + SUGGESTIONS]:
+        labeled[name_of(group, labeled)] = group
+    chosen = {word.term for group in list(labeled.values())[:size] for word in group}
+    frequent = (w for w in vocabulary.words if w.usage.stories >= FREQUENT_SHARE * counts.stories)
+    entries = describe(labeled, vocabulary.words, [w for w in frequent if w.term not in chosen])
+    kept, suggested = entries[:size], entries[size:]
     script = Script(name, {entry.label: entry.participant for entry in kept}, kept[0].label)
-    text = script_file(name, census, kept, spare)
-    return Proposal(script, census.stories, _warnings(census, kept[1:]), text)
+    text = script_file(name, counts, kept, suggested)
+    return Proposal(script, counts.stories, _warnings(counts, kept[1:]), text)
 
 
 def _protagonist_and_named(
-    census: Census, lexicon: Lexicon, labels: Mapping[str, str]
-) -> tuple[dict[str, list[Word]], list[list[Word]]]:
+    counts: NounCounts, vocabulary: NounVocabulary, labels: Mapping[str, str]
+) -> tuple[dict[str, list[Noun]], list[list[Noun]]]:
     """The words of the protagonist and then of the user's participants, and the other groups."""
-    leads = [word for word in lead_words(lexicon.words) if word.term not in labels]
-    groups = [[word for word in group if word not in leads] for group in lexicon.groups()]
-    cast = dict(zip(labels.values(), groups, strict=False))
-    lead = lead_among(census, lexicon.words[: len(labels)])
-    label = labels[lead.term] if lead else unused([lead_label(census, leads)], cast)
-    return {label: cast.pop(label, []) + leads} | cast, groups[len(labels) :]
+    synonyms = [word for word in protagonist_nouns(vocabulary.words) if word.term not in labels]
+    groups = [[word for word in group if word not in synonyms] for group in vocabulary.groups()]
+    labeled = dict(zip(labels.values(), groups, strict=False))
+    named = protagonist_among(counts, vocabulary.words[: len(labels)])
+    label = labels[named.term] if named else unused([protagonist_label(counts, synonyms)], labeled)
+    return {label: labeled.pop(label, []) + synonyms} | labeled, groups[len(labels) :]
 
 
 def _labels(participants: Sequence[str]) -> dict[str, str]:
@@ -101,15 +101,15 @@ def _labels(participants: Sequence[str]) -> dict[str, str]:
     return labels
 
 
-def _warnings(census: Census, entries: list[Entry]) -> list[str]:
+def _warnings(counts: NounCounts, entries: list[Entry]) -> list[str]:
     warnings = [
         f"No story has a word for '{entry.label}'. Add the stories' own words to it in the file."
         for entry in entries
         if not any(word.usage.stories for word in entry.words)
     ]
-    if census.stories < ENOUGH_STORIES:
+    if counts.stories < ENOUGH_STORIES:
         warnings.append(
             f"A script needs about {ENOUGH_STORIES} stories, and this one rests on "
-            f"{census.stories}. Expect to edit it more than usual."
+            f"{counts.stories}. Expect to edit it more than usual."
         )
     return warnings

@@ -2,56 +2,56 @@
 
 from collections.abc import Sequence
 
-from .census import Census
-from .groups import Word
+from .counts import NounCounts
+from .groups import Noun
 from .taxonomy import is_person, is_under
 
 _OWN_NAMES = ("narrator", "protagonist", "i", "me", "we", "self")
-_SERVED = """user.n.01 traveler.n.01 case.n.06 owner.n.01 owner.n.02 enrollee.n.01 applicant.n.01
+_CLIENTS = """user.n.01 traveler.n.01 case.n.06 owner.n.01 owner.n.02 enrollee.n.01 applicant.n.01
     client.n.01 victim.n.01"""
-_SELDOM = 0.1
-_OFTEN = 0.3
+_RARE_SHARE = 0.1
+_COMMON_SHARE = 0.3
 
 
-def lead_words(words: Sequence[Word]) -> list[Word]:
-    """The nouns for the protagonist's part and their synonyms, the best name for it first."""
-    synsets = {word.synset for word in words if _is_lead(word)}
-    leads = (word for word in words if word.synset in synsets)
-    return sorted(leads, key=lambda word: -word.usage.leads - _fellows(word))
+def protagonist_nouns(words: Sequence[Noun]) -> list[Noun]:
+    """The nouns for the protagonist and their synonyms, the best name for it first."""
+    synsets = {word.synset for word in words if _names_protagonist(word)}
+    synonyms = (word for word in words if word.synset in synsets)
+    return sorted(synonyms, key=lambda word: -word.usage.as_main_character - _peer_mentions(word))
 
 
-def _is_lead(word: Word) -> bool:
-    main_character = 2 * word.usage.leads > word.usage.stories > 1
-    return is_person(word.synset) and (main_character or _fellows(word) > 0)
+def _names_protagonist(word: Noun) -> bool:
+    main_character = 2 * word.usage.as_main_character > word.usage.stories > 1
+    return is_person(word.synset) and (main_character or _peer_mentions(word) > 0)
 
 
-def _fellows(word: Word) -> int:
+def _peer_mentions(word: Noun) -> int:
     """How often a word tells what the protagonist is, as "the other passengers" does."""
     count = word.usage.contexts["is other"] + word.usage.contexts["is fellow"]
-    often = count >= max(2, _SELDOM * word.usage.mentions)
-    return count if often and is_under(word.synset, _SERVED) else 0
+    often = count >= max(2, _RARE_SHARE * word.usage.mentions)
+    return count if often and is_under(word.synset, _CLIENTS) else 0
 
 
-def lead_label(census: Census, leads: list[Word]) -> str:
+def protagonist_label(counts: NounCounts, synonyms: list[Noun]) -> str:
     """What the stories call their main character, or else a name for their point of view."""
-    for word in leads:
-        if _fellows(word) or word.usage.leads >= _OFTEN * census.stories:
+    for word in synonyms:
+        if _peer_mentions(word) or word.usage.as_main_character >= _COMMON_SHARE * counts.stories:
             return word.term
-    return "narrator" if census.narrated >= census.led else "protagonist"
+    return "narrator" if counts.narrated >= counts.with_main_character else "protagonist"
 
 
-def lead_among(census: Census, named: Sequence[Word]) -> Word | None:
+def protagonist_among(counts: NounCounts, named: Sequence[Noun]) -> Noun | None:
     """The protagonist among a user's participants, if one of them can be.
 
     A narrator is "I" and hardly ever "the customer", so a person whom the stories seldom name is
     a likelier protagonist than one whom they often do.
     """
     people = [word for word in named if is_person(word.synset)]
-    share = {word.term: word.usage.stories / census.stories for word in people}
+    share = {word.term: word.usage.stories / counts.stories for word in people}
     candidates = [
         *(word for word in named if word.term in _OWN_NAMES),
-        *lead_words(people),
-        *(w for w in people if is_under(w.synset, _SERVED) and share[w.term] < _OFTEN),
-        *(w for w in people if w is named[0] and share[w.term] < _SELDOM),
+        *protagonist_nouns(people),
+        *(w for w in people if is_under(w.synset, _CLIENTS) and share[w.term] < _COMMON_SHARE),
+        *(w for w in people if w is named[0] and share[w.term] < _RARE_SHARE),
     ]
     return next(iter(candidates), None)

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..wordnet import nouns
 
-_BROAD = 0.42  # About 700 kinds.
-_NARROW = 0.55  # About 150 kinds.
+_MIN_PARTICIPANT_INFORMATION = 0.42  # About 700 kinds.
+_MIN_SUBSUMER_INFORMATION = 0.55  # About 150 kinds.
 _CONCRETE = "artifact food substance possession body plant animal".split()
 _ALSO_CONCRETE = """food.n.01 animal.n.01 plant.n.02
     commercial_document.n.01 card.n.02 form.n.08 list.n.01"""
@@ -42,26 +42,26 @@ def information() -> list[float]:
     return (1 - np.log(sizes) / np.log(max(sizes))).tolist()
 
 
-def resemblance(synsets: Sequence[int | None]) -> np.ndarray:
+def resnik(synsets: Sequence[int | None]) -> np.ndarray:
     """For each pair, the information of the most specific synset above both (Resnik, 1995)."""
     below = _rows_below(synsets)
-    alike = np.zeros((len(synsets), len(synsets)), np.float32)
+    similarity = np.zeros((len(synsets), len(synsets)), np.float32)
     for ancestor in sorted(below, key=information().__getitem__):
-        alike[np.ix_(below[ancestor], below[ancestor])] = information()[ancestor]
-    return alike
+        similarity[np.ix_(below[ancestor], below[ancestor])] = information()[ancestor]
+    return similarity
 
 
-def kinship(synsets: Sequence[int | None]) -> np.ndarray:
+def subsumption(synsets: Sequence[int | None]) -> np.ndarray:
     """For each pair, whether one is the other or a kind of it, and neither is broad."""
     below = _rows_below(synsets)
-    kin = np.zeros((len(synsets), len(synsets)), bool)
+    subsumed = np.zeros((len(synsets), len(synsets)), bool)
     for row, synset in enumerate(synsets):
-        if synset is not None and information()[synset] > _NARROW:
-            kin[row, below[synset]] = True
-    return kin | kin.T
+        if synset is not None and information()[synset] > _MIN_SUBSUMER_INFORMATION:
+            subsumed[row, below[synset]] = True
+    return subsumed | subsumed.T
 
 
-def same(values: Sequence[str]) -> np.ndarray:
+def equality(values: Sequence[str]) -> np.ndarray:
     """For each pair, whether they are equal and not empty."""
     kinds, column = np.unique(values, return_inverse=True)
     return (column[:, None] == column) & (kinds != "")[column]
@@ -75,9 +75,11 @@ def _rows_below(synsets: Sequence[int | None]) -> dict[int, list[int]]:
     return below
 
 
-def everyday(synset: int) -> bool:
-    """Whether a synset is narrow enough to be one participant, as tableware is and artifact not."""
-    return information()[synset] >= _BROAD or synset in _numbers(" ".join(_FIELDS.values()))
+def is_specific(synset: int) -> bool:
+    """Whether a synset is specific enough to be one participant: tableware, not artifact."""
+    return information()[synset] >= _MIN_PARTICIPANT_INFORMATION or synset in _numbers(
+        " ".join(_FIELDS.values())
+    )
 
 
 def is_concrete(synset: int | None) -> bool:
@@ -91,7 +93,7 @@ def is_person(synset: int | None) -> bool:
 
 
 def field(synset: int | None) -> str:
-    """The everyday class of a synset, such as `food`, or "". WordNet's tree splits these up."""
+    """The semantic field of a synset, such as `food`, or "". WordNet's tree splits these up."""
     by_tree = (name for name, roots in _FIELDS.items() if is_under(synset, roots))
     return next(by_tree, _FILED_AS.get(_category(synset), ""))
 

@@ -18,18 +18,18 @@ _SUBJECTS = ("nsubj", "nsubjpass")
 
 
 @dataclass
-class Usage:
+class NounUsage:
     """What is known of one noun, with the pronouns that stand for it."""
 
     stories: int = 0
-    leads: int = 0
+    as_main_character: int = 0
     """The stories in which it is the main character."""
     mentions: int = 0
     traits: Counter[str] = field(default_factory=Counter)
     """Its mentions by role (`dobj`, `for`), by determiner (`the`, `my`) and by pronoun (`she`)."""
     contexts: Counter[str] = field(default_factory=Counter)
-    """The parts that it plays, such as `dobj pay`."""
-    partners: Counter[str] = field(default_factory=Counter)
+    """Its dependency contexts, such as `dobj pay`."""
+    cooccurring: Counter[str] = field(default_factory=Counter)
     """The nouns that it is listed with, or that speak of the same entity."""
 
     def share(self, *traits: str) -> float:
@@ -38,15 +38,15 @@ class Usage:
 
 
 @dataclass
-class Census:
+class NounCounts:
     """The nouns of a corpus, and who its stories are about."""
 
     stories: int = 0
     narrated: int = 0
     """The stories that are told as I, we or you."""
-    led: int = 0
+    with_main_character: int = 0
     """The other stories that have a main character."""
-    nouns: defaultdict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
+    nouns: defaultdict[str, NounUsage] = field(default_factory=lambda: defaultdict(NounUsage))
     lemmas: Counter[str] = field(default_factory=Counter)
     """The number of stories that have each content word."""
 
@@ -62,10 +62,14 @@ class Census:
             self._add_entity(tree, entity, named)
         if any(entity.narrator for entity in entities):
             self.narrated += 1
-        elif lead := next(filter(_acts, entities), None):
-            self.led += 1
-            for term in {m.term for m in lead.mentions if m.head in named}:
-                self.nouns[term].leads += 1
+        elif main := next(filter(_is_human_subject, entities), None):
+            self.with_main_character += 1
+            for term in {m.term for m in main.mentions if m.head in named}:
+                self.nouns[term].as_main_character += 1
+
+    def commonest(self, limit: int) -> list[str]:
+        """The nouns that the most stories have."""
+        return sorted(self.nouns, key=lambda term: (-self.nouns[term].stories, term))[:limit]
 
     def _add_entity(self, tree: Tree, entity: Entity, named: dict[int, Mention]) -> None:
         term = None
@@ -88,8 +92,8 @@ class Census:
 
     def _pair(self, one: str | None, other: str) -> None:
         if one is not None and one != other:
-            self.nouns[one].partners[other] += 1
-            self.nouns[other].partners[one] += 1
+            self.nouns[one].cooccurring[other] += 1
+            self.nouns[other].cooccurring[one] += 1
 
 
 def analyses(docs: Iterable[Doc], command: str) -> Iterator[Analysis]:
@@ -114,8 +118,8 @@ def is_noun(tree: Tree, mention: Mention) -> bool:
     return thing and word and not mention.measure
 
 
-def _acts(entity: Entity) -> bool:
-    """Whether an entity is a subject and may be a person. An operator is first of all a symbol."""
+def _is_human_subject(entity: Entity) -> bool:
+    """Whether an entity is a subject and may be a person: "operator" is one in its second sense."""
     senses = (
         sense for m in entity.mentions if m.kind == "noun" for sense in nouns().senses(m.term)[:2]
     )
