@@ -60,8 +60,9 @@ def pack(kind: str, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -
     """The bytes of a model. `kind` says what it is, in words that suit an error message."""
     header = {"kind": kind, "version": FORMAT_VERSION, "meta": meta, "arrays": list(arrays)}
     members: dict[str, Any] = {"__header__": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+    members.update(arrays)
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, **members, **arrays)
+    np.savez_compressed(buffer, **members)
     return buffer.getvalue()
 
 

@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 import spacy
 
-from spacy_scripts import ScriptsError
+from spacy_scripts import ScriptsError, storage
 from spacy_scripts.chains import Argument, Event
+from spacy_scripts.frames.encoder.parser import EncoderParser
 from spacy_scripts.prediction import methods
 
 SAVED = Path(__file__).parent / "data" / "format-1"
@@ -49,6 +50,13 @@ def test_predictors(name):
             assert "damaged" in str(error)
         else:
             assert model.rank(BEFORE, participant="owner") == expected
+
+
+def test_a_frame_parser_without_one_of_its_graphs():
+    meta, graphs = storage.load(storage.DATA / "frames/encoder.npz", EncoderParser.KIND)
+    stubs = {name: np.zeros(1, np.uint8) for name in graphs if name != "roles"}
+    with pytest.raises(ScriptsError, match="damaged"):
+        storage.restore(storage.pack("parser", meta, stubs), "parser", EncoderParser.from_saved)
 
 
 @pytest.mark.parametrize("name", ["participant_labeler", "event_predictor"])

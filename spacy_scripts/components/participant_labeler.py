@@ -142,7 +142,7 @@ class ParticipantLabeler(SavedComponent, ListenedToLabeler):
         self, data: bytes, *, exclude: Iterable[str] = (), source: str = "The data"
     ) -> "ParticipantLabeler":
         self._script_set = storage.restore(
-            data, KIND, lambda *parts: ScriptSet.from_state(*parts, source), source
+            data, KIND, lambda meta, arrays: ScriptSet.from_state(meta, arrays, source), source
         )
         self._trainer = None
         return self

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, DocBin
@@ -60,10 +61,11 @@ def from_bytes(data: bytes, vocab: Vocab) -> Doc:
 
 def clear_parse(doc: Doc) -> None:
     """Remove a Doc's tags, lemmas and parse, which a pipeline would otherwise keep."""
-    # A parser's sentence starts go with it, while those of a Doc with no parse are the user's.
-    starts = [["SENT_START"]] if doc.has_annotation("DEP") else []
-    for attributes in [["TAG", "POS", "MORPH", "LEMMA", "DEP", "HEAD"], *starts]:
-        doc.from_array(attributes, np.zeros((len(doc), len(attributes)), np.uint64))
+    was_parsed = doc.has_annotation("DEP")
+    zeros: Any = np.zeros((len(doc), 6), np.uint64)
+    doc.from_array(["TAG", "POS", "MORPH", "LEMMA", "DEP", "HEAD"], zeros)
+    if was_parsed:  # Sentence starts without a parse are the user's own, and stay.
+        doc.from_array(["SENT_START"], zeros[:, :1])
 
 
 def joined(docbins: Iterable[bytes]) -> bytes:

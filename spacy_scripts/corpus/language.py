@@ -14,7 +14,7 @@ _MIN_BYTES = 30
 _MIN_PERCENT = 80
 _MAX_ENGLISH_SHARE = 1 / 3
 
-_NOT_WORDS = re.compile(r"[^\w'’]+")  # CLD2 raises an error on a control character.
+_NOT_WORDS = re.compile(r"[^\w '’]+")  # CLD2 raises an error on a control character.
 
 
 def foreign_language(text: str) -> str | None:

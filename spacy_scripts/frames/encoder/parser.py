@@ -68,7 +68,8 @@ class EncoderParser(Parser):
     @classmethod
     def from_saved(cls, meta: storage.Meta, arrays: storage.Arrays) -> "EncoderParser":
         priors = Priors(Lexicon.from_json(meta["lexicon"]), *meta["counts"])
-        return cls(Encoder.from_state(meta, arrays), priors, Settings(**meta["settings"]))
+        graphs = {name: arrays[name] for name in ("encoder", "targets", "frames", "roles")}
+        return cls(Encoder.from_state(meta, graphs), priors, Settings(**meta["settings"]))
 
 
 class _Group(NamedTuple):
