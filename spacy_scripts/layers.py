@@ -62,7 +62,8 @@ def write(doc: Doc, layer: str, record: Record) -> None:
     """Put `record` in the place of whatever the layer held."""
     clear(doc, layer)
     text = doc.text[: _length(doc)]
-    _store(doc)[_key(layer, 0, hash_string(text))] = {**record, "length": len(text), "text": text}
+    cache = _CACHES[doc] = _Cache(len(text), hash_string(text))
+    _store(doc)[_key(layer, 0, cache.text_hash)] = record | {"length": len(text), "text": text}
 
 
 def put(doc: Doc, layer: str, beside: Part, record: Record) -> None:
