@@ -9,11 +9,11 @@ import srsly
 import typer
 from spacy.tokens import Token
 
+from research.coreference.b_cubed import b_cubed
 from research.coreference.coreferee_train import with_names
 from research.corpora.gold import PARSER, GoldStory, load_stories
 from spacy_scripts.clusters import Given, Resolver
 from spacy_scripts.clusters.coreferee import chains
-from spacy_scripts.evaluation.labels import b_cubed
 from spacy_scripts.evaluation.tables import markdown
 
 Clusters = list[list[int]]

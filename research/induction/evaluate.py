@@ -9,15 +9,15 @@ import srsly
 import typer
 from tqdm import tqdm
 
+from research.coreference.training import train_resolver
 from research.corpora.gold import DEFAULT_PATH, GoldStory, chain, load_stories
+from research.induction.matching import label_b_cubed, match_labels, renamed
 from spacy_scripts.analysis import Analysis
 from spacy_scripts.chains import Chain
 from spacy_scripts.clusters import Given, Resolver
-from spacy_scripts.clusters.training import train_resolver
 from spacy_scripts.evaluation.cloze import Ranks, rank_cases, summarise
 from spacy_scripts.evaluation.cloze_cases import cases_of
 from spacy_scripts.evaluation.labels import micro_f1
-from spacy_scripts.evaluation.matching import label_b_cubed, match_labels, renamed
 from spacy_scripts.evaluation.tables import SYSTEMS, markdown, with_interval
 from spacy_scripts.events import chain_of
 from spacy_scripts.events.extraction import extract_events

@@ -9,12 +9,13 @@ import srsly
 import typer
 
 from research.corpora.gold import DEFAULT_PATH, GoldStory, load_stories
-from research.labeler.train import by_scenario, learn_topics, training_stories
+from research.labeler.shared import learn_topics, shared_examples, train_shared
+from research.labeler.train import by_scenario, training_stories
 from spacy_scripts.evaluation.labels import micro_f1
 from spacy_scripts.participants.detection import Topics, detect
 from spacy_scripts.participants.labeler import Labeler
 from spacy_scripts.participants.learned.labeler import LearnedLabeler
-from spacy_scripts.participants.learned.training import Gold, shared_examples, train_shared
+from spacy_scripts.participants.learned.training import Gold
 from spacy_scripts.script_set import ScriptSet
 from spacy_scripts.scripts import load_script
 

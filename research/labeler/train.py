@@ -5,15 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import typer
 
+from research.coreference.training import train_resolver
 from research.corpora.gold import DEFAULT_PATH, GoldStory, load_stories
 from research.corpora.restaurant import restaurant_stories
+from research.labeler.shared import learn_topics, shared_examples, train_shared
 from spacy_scripts import storage
 from spacy_scripts.clusters import resolver
-from spacy_scripts.clusters.training import train_resolver
 from spacy_scripts.participants import detection
 from spacy_scripts.participants.labeler import Labeler
 from spacy_scripts.participants.learned.labeler import FOLDER, KIND
-from spacy_scripts.participants.learned.training import Gold, shared_examples, train_shared
+from spacy_scripts.participants.learned.training import Gold
 from spacy_scripts.script_set import Weights
 from spacy_scripts.scripts import load_script
 
@@ -29,11 +30,6 @@ def by_scenario(stories: Sequence[GoldStory]) -> dict[str, list[Gold]]:
 def training_stories(inscript: Sequence[GoldStory]) -> list[GoldStory]:
     """InScript's training and development stories, and the embedded ones."""
     return [story for story in inscript if story.split != "test"] + restaurant_stories()
-
-
-def learn_topics(gold: dict[str, list[Gold]]) -> detection.Topics:
-    """The typical words of each script."""
-    return detection.Topics.learn({name: [s.analysis.tree for s in gold[name]] for name in gold})
 
 
 def main(inscript: str = typer.Argument(DEFAULT_PATH)) -> None:

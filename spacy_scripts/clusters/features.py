@@ -4,7 +4,6 @@ from ..analysis.tree import Tree
 from .entities import Entity
 from .mentions import Mention
 
-_GROUP = {"he": "he", "she": "he"}  # Gender is settled before ranking, so the two share weights.
 _CLAUSES = ("xcomp", "ccomp", "advcl", "csubj")
 
 
@@ -17,7 +16,9 @@ def link_features(tree: Tree, mention: Mention, candidates: list[Entity]) -> lis
 
 def _pronoun(tree: Tree, mention: Mention, candidates: list[Entity]) -> list[list[str]]:
     lemmas, sentences = tree.lemmas, tree.sentences
-    kind, role, governor = _GROUP.get(mention.kind, mention.kind), mention.role, mention.governor
+    # Gender is settled before ranking, so "he" and "she" share their weights.
+    kind = "he" if mention.kind == "she" else mention.kind
+    role, governor = mention.role, mention.governor
     verb, sentence = lemmas[governor], sentences[mention.head]
     complement = tree.child(governor, ("attr", "acomp", "dobj"))
     said = "" if complement is None or complement == mention.head else lemmas[complement]

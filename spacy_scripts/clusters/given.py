@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, SpanGroup
 
 from ..analysis import Tree
 from ..errors import ScriptsError
@@ -30,7 +30,7 @@ class Given(NamedTuple):
         """The Doc's chains, if it has any: its span groups, fastcoref's or coreferee's."""
         groups = [spans for key, spans in doc.spans.items() if key.startswith(SPAN_PREFIX)]
         if groups:
-            return cls.of_spans(tree, [[(s.start_char, s.end_char) for s in g] for g in groups])
+            return cls.of_spans(tree, list(map(_offsets, groups)))
         if Doc.has_extension("coref_clusters") and doc._.coref_clusters is not None:
             return cls.of_spans(tree, _fastcoref_chains(doc._.coref_clusters))
         chains = coreferee.chains(doc)
@@ -89,6 +89,16 @@ def token_heads(tree: Tree) -> dict[int, int]:
         for word, head in enumerate(tree.heads)
         if head == word or tokens[head] != tokens[word]
     }
+
+
+def _offsets(spans: SpanGroup) -> list[Offsets]:
+    try:
+        return [(span.start_char, span.end_char) for span in spans]
+    except IndexError as error:  # spaCy does not update a span group when tokens are merged.
+        raise ScriptsError(
+            f"doc.spans['{spans.name}'] points past the end of the Doc, whose tokens were merged "
+            "after it was set. Merge tokens before the coreference component, or after ours."
+        ) from error
 
 
 def _fastcoref_chains(clusters: Any) -> list[list[Offsets]]:

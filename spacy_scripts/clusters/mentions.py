@@ -22,13 +22,13 @@ _PRONOUNS = {
     }.items()
     for word in words.split()
 }
-_STAND_INS = dict.fromkeys(("this", "that", "these", "those"), "this")
-_STAND_INS |= dict.fromkeys("one ones mine ours yours hers theirs".split(), "one")
-_STAND_INS |= {"there": "there", "here": "there"}
+_PRO_FORMS = dict.fromkeys(("this", "that", "these", "those"), "this")
+_PRO_FORMS |= dict.fromkeys("one ones mine ours yours hers theirs".split(), "one")
+_PRO_FORMS |= {"there": "there", "here": "there"}
 _QUESTIONS = frozenset({"who", "whom", "whose", "which", "what"})
 _PROFILES = {
     kind: Profile(kind, kind in ("i", "we", "you", "he", "she"), frozenset({kind}))
-    for kind in (*_PRONOUNS.values(), *_STAND_INS.values())
+    for kind in (*_PRONOUNS.values(), *_PRO_FORMS.values())
 }
 _NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
 _ADVERBIAL = frozenset({"there", "one", "home"})
@@ -36,8 +36,9 @@ _ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "dative", "pobj", "obl"})
 _PRENOMINAL = frozenset({"det", "predet", "poss", "amod", "compound", "nummod", "nmod"})
 _MODIFIERS = frozenset({"amod", "compound", "nmod", "flat"})
 _IDIOMS = {"course": "of", "order": "in", "fact": "in", "example": "for", "total": "in"}
-_NAMESAKES = ("noun.communication", "noun.possession", "noun.animal", "noun.plant", "noun.act")
-_LONGEST_TERM = 3
+# A bare capitalised word of these kinds is more likely a name: Bill, Penny, Robin, Rose.
+_NAME_LIKE = ("noun.communication", "noun.possession", "noun.animal", "noun.plant", "noun.act")
+_LONGEST_TERM = 3  # words
 
 
 @dataclass(slots=True)
@@ -88,7 +89,7 @@ def find_mentions(
         if word in measured:
             role, governor = measured[word].role, measured[word].governor
         kind = _PRONOUNS.get(text) if tag != "PROPN" or text == "i" else None
-        kind = kind or (_STAND_INS.get(text) if text != "mine" or tag != "NOUN" else None)
+        kind = kind or (_PRO_FORMS.get(text) if text != "mine" or tag != "NOUN" else None)
         if kind:
             plural = kind in ("we", "they") or text in ("these", "those", "ones")
             mention = Mention(
@@ -176,4 +177,4 @@ def _is_common(term: str, role: str) -> bool:
     if not any(not sense.marked for sense in nouns().senses(term)[:1]):
         return False
     actor = role in ("nsubj", "dobj", "dative", "poss", "conj", "appos")
-    return not actor or noun_profile(term).category not in _NAMESAKES
+    return not actor or noun_profile(term).category not in _NAME_LIKE

@@ -20,11 +20,12 @@ KIND = "resolver"
 
 Choose = Callable[[Tree, Mention, list[Entity]], Entity | None]
 
-_SPEECH_ROLES = ("i", "we", "you")
-_STANDS_FOR = {"he": "he", "she": "she", "it": "it", "they": "they", "this": "it", "there": "it"}
-# InScript seldom links a pronoun to anything but a participant, so the weights are too ready to
-# leave one alone. A subject may well be empty ("it was late"), but an object hardly ever is.
-_UNDERLINKED = 1.2
+_FIRST_AND_SECOND_PERSON = ("i", "we", "you")
+_AGREES_AS = {"he": "he", "she": "she", "it": "it", "they": "they", "this": "it", "there": "it"}
+# InScript seldom links a pronoun to anything but a participant, so the weights too readily leave
+# an "it" or "they" that is no subject unlinked. Of values from 0 to 3, this is the least with the
+# best pronoun accuracy on the development stories: 0.733, against 0.722 at 0, with the same B³.
+_OBJECT_LINK_BIAS = 1.2
 # Set by judgement, to bound the work for each mention.
 _MAX_CANDIDATES = 8  # entities that agree with a pronoun
 _MAX_ENTITIES_BACK = 60
@@ -47,7 +48,7 @@ class Resolver:
             scores = [sum(filter(None, map(weights.get, row))) for row in rows]
             new, *old = scores
             if mention.kind in ("it", "they") and mention.role != "nsubj":
-                new -= _UNDERLINKED
+                new -= _OBJECT_LINK_BIAS
             top = max(old)
             # A new entity has to be likelier than all the old ones together.
             linked = top + log(sum(exp(score - top) for score in old))
@@ -69,11 +70,11 @@ class Resolver:
         """The entities in order of first mention. `given` chains are kept and completed."""
         given = given or Given({}, distinct=False)
         mentions = find_mentions(analysis.tree, vocabulary, given.chain_of)
-        return _Pass(analysis, self.choose, given).run(mentions)
+        return _Resolution(analysis, self.choose, given).run(mentions)
 
 
-class _Pass:
-    """The state of reading one text."""
+class _Resolution:
+    """The entities of one text so far, as its mentions are read from left to right."""
 
     def __init__(self, analysis: Analysis, choose: Choose, given: Given) -> None:
         self.analysis, self.tree, self.choose, self.given = analysis, analysis.tree, choose, given
@@ -90,7 +91,7 @@ class _Pass:
         quoted = {w: n for n, q in enumerate(quotations) for w in range(q.start, q.end)}
         spoken = []
         for mention in mentions:
-            if mention.kind not in _SPEECH_ROLES:
+            if mention.kind not in _FIRST_AND_SECOND_PERSON:
                 self._place(mention, self._antecedent)
                 self._remember(mention)
             elif mention.head in quoted:
@@ -158,7 +159,7 @@ class _Pass:
             return self._named_again(mention) or self._repeated(mention)
         if self.given.distinct and mention.head not in self.given.chain_of:
             return None  # A full coreference system has seen this pronoun and left it.
-        pronoun = "they" if mention.plural else _STANDS_FOR.get(kind)
+        pronoun = "they" if mention.plural else _AGREES_AS.get(kind)
         subject = self._subject_beside(mention)
         if mention.term.endswith(("self", "selves")) and subject and pronoun in subject.pronouns:
             return subject

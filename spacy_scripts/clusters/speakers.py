@@ -6,7 +6,9 @@ from ..analysis.clauses import Clauses
 from ..analysis.quotations import Quotation
 from .entities import Entity
 
-_LOOK_BACK = 60  # words
+# In words, set by judgement.
+_MAX_DISTANCE = 60  # How far back a speaker or an earlier turn may be.
+_MAX_INTERRUPTION = 8  # The "he said" within one speech is shorter.
 
 
 def speakers(
@@ -15,16 +17,16 @@ def speakers(
     """The speaker and the addressee of each quotation. An unknown one is a new entity."""
     tree = clauses.tree
     speaker = addressee = None
-    previous_end = -_LOOK_BACK
+    previous_end = -_MAX_DISTANCE
     quoted = {word for q in quotations for word in range(q.start, q.end)}
     for quotation in quotations:
-        window = range(quotation.start - 1, max(quotation.start - _LOOK_BACK, -1), -1)
+        window = range(quotation.start - 1, max(quotation.start - _MAX_DISTANCE, -1), -1)
         present = [
             (word, entity_at[word])
             for word in window
             if word in entity_at and entity_at[word].person and word not in quoted
         ]
-        named = told = None
+        named = hearer = None
         if quotation.verb is not None:
             clause = clauses[quotation.verb]
             subject, hearers = clause.subj, [clause.iobj, clause.dobj]
@@ -32,23 +34,29 @@ def speakers(
                 subject, hearers = clause.dobj, []
             hearers += [noun for prep, noun in clause.preps if prep in ("to", "at")]
             named = None if subject is None else entity_at.get(subject)
-            told = next((entity_at[w] for w in hearers if w in entity_at and w not in quoted), None)
+            hearer = next(
+                (entity_at[w] for w in hearers if w in entity_at and w not in quoted), None
+            )
         if named is None:
             actors = (e for w, e in present if w > previous_end and tree.deps[w] == "nsubj")
-            if tree.words[quotation.start - 1] == "," and quotation.start - previous_end < 8:
+            if (
+                tree.words[quotation.start - 1] == ","
+                and quotation.start - previous_end < _MAX_INTERRUPTION
+            ):
                 named = speaker  # "Yes," he said, "I will."
             else:
                 named = next(actors, addressee)
         named = named or Entity()
-        if told is None or not told.person:
-            if quotation.start - previous_end < _LOOK_BACK and speaker and speaker.mentions:
-                told = addressee if named is speaker else speaker
+        if hearer is None or not hearer.person:
+            if quotation.start - previous_end < _MAX_DISTANCE and speaker and speaker.mentions:
+                hearer = addressee if named is speaker else speaker
             else:
-                told = None
+                hearer = None
             others = [
                 e for _, e in present if e is not named and not (e.narrator and named.narrator)
             ]
             others.sort(key=lambda entity: not entity.narrator)
-            told = told if told and told.mentions else others[0] if others else Entity()
-        speaker, addressee, previous_end = named, told, quotation.end
+            if hearer is None or not hearer.mentions:
+                hearer = others[0] if others else Entity()
+        speaker, addressee, previous_end = named, hearer, quotation.end
         yield speaker, addressee

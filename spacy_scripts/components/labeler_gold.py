@@ -84,7 +84,8 @@ def score(examples: Sequence[Example]) -> dict[str, Any]:
     scores: dict[str, Any] = {}
     readers = (PARTICIPANTS, PARTICIPANTS, views.labels_of), (EVENTS, "event_types", views.steps_of)
     for key, prefix, read in readers:
-        predicted, gold = {}, {}
+        predicted: dict[tuple[int, int], str] = {}
+        gold: dict[tuple[int, int], str] = {}
         for number, example in enumerate(examples):
             if key in example.reference.spans:
                 tree = Tree(example.predicted)

@@ -13,48 +13,32 @@ from .hypernyms import THRESHOLD, Hypernyms
 PATH = storage.DATA / "labeler" / "topics.npz"
 KIND = "topic model"
 
-# On development stories, each of these parts a script's own stories from foreign ones.
-COSINE = 0.19
-COVERAGE = 0.38
-_UNSEEN = 0.02  # No word counts as rarer than one that this share of all stories has.
+# Each best separates a script's own development stories from those of other scripts.
+_COSINE_THRESHOLD = 0.19
+_COVERAGE_THRESHOLD = 0.38
 _CONTENT = frozenset({"NOUN", "VERB", "PROPN"})
 
 
 class Topics:
-    """The typical words of the scripts that have stories: a tf-idf centroid for each."""
+    """The typical words of the scripts that have stories: a tf-idf centroid for each.
+
+    The last row of each array is for unknown words.
+    """
 
     def __init__(self, meta: storage.Meta, arrays: storage.Arrays) -> None:
         self.meta, self.arrays = meta, arrays
         self._rows = {word: row for row, word in enumerate(meta["words"])}
 
-    @classmethod
-    def learn(cls, stories: Mapping[str, Sequence[Tree]]) -> "Topics":
-        """The topics of each script's stories."""
-        bags = {name: [_bag(tree) for tree in trees] for name, trees in stories.items()}
-        seen = Counter(word for group in bags.values() for bag in group for word in bag)
-        words = sorted(word for word, count in seen.items() if count > 1)
-        total = sum(map(len, bags.values()))
-        idf = np.log(total / np.array([*(seen[word] for word in words), _UNSEEN * total]))
-        idf = idf.clip(max=idf[-1]).astype(np.float32)
-        centroids = np.zeros((len(words) + 1, len(bags)), np.float32)
-        topics = cls({"words": words, "scripts": list(bags)}, {"idf": idf, "centroids": centroids})
-        for column, group in enumerate(bags.values()):
-            for bag in group:
-                rows, weights = topics._vector(bag)
-                centroids[rows, column] += weights
-        centroids[-1] = 0
-        centroids /= np.linalg.norm(centroids, axis=0)
-        return topics
-
     def cosines(self, tree: Tree) -> dict[str, float]:
         """How alike the text's words are to each script's."""
-        rows, weights = self._vector(_bag(tree))
+        rows, weights = self.tf_idf(content_words(tree))
         cosines = weights @ self.arrays["centroids"][rows]
         return dict(zip(self.meta["scripts"], cosines.tolist(), strict=True))
 
-    def _vector(self, bag: Counter[str]) -> tuple[list[int], np.ndarray]:
-        rows = [self._rows.get(word, -1) for word in bag]
-        weights = np.array(list(bag.values())) * self.arrays["idf"][rows]
+    def tf_idf(self, counts: Counter[str]) -> tuple[list[int], np.ndarray]:
+        """A sparse unit vector: each word's row, and its weight."""
+        rows = [self._rows.get(word, -1) for word in counts]
+        weights = np.array(list(counts.values())) * self.arrays["idf"][rows]
         return rows, weights / (np.linalg.norm(weights) or 1)
 
 
@@ -83,14 +67,17 @@ def detect(
     likeliest = sorted((name for name in names if name in cosines), key=lambda n: -cosines[n])[:2]
     fits = {}
     for name in (*likeliest, *(name for name in names if name not in cosines)):
-        fit = coverage(tree, hypernyms(name)) / COVERAGE
-        # The cosine counts only so far, or a bundled script would always beat a user's own.
-        fits[name] = (fit + min(cosines[name] / COSINE, 2)) / 2 if name in cosines else fit
+        fit = coverage(tree, hypernyms(name)) / _COVERAGE_THRESHOLD
+        if name in cosines:
+            # The cosine is capped, or a bundled script would always beat a user's own.
+            fit = (fit + min(cosines[name] / _COSINE_THRESHOLD, 2)) / 2
+        fits[name] = fit
     best = max(fits, key=fits.__getitem__)
     return best if fits[best] >= 1 else None
 
 
-def _bag(tree: Tree) -> Counter[str]:
+def content_words(tree: Tree) -> Counter[str]:
+    """How often the text has each noun, name and verb."""
     return Counter(
         lemma for lemma, pos in zip(tree.lemmas, tree.pos, strict=True) if pos in _CONTENT
     )

@@ -10,10 +10,11 @@ from ..wordnet import nouns
 from ..wordnet.table import Sense
 from .reason import Reason
 
-THRESHOLD = 0.3
-STEP = 0.95  # What is left of the similarity after each step up from sense to hypernym.
-RANK = 0.9  # What is left of a sense's weight for each commoner sense before it.
-NAMED = 0.25  # The root taken of that weight where the script names the very sense.
+# Set on InScript's development stories.
+THRESHOLD = 0.3  # The least similarity that gives a label.
+_STEP_DECAY = 0.95  # For each step up from a sense to the hypernym.
+_RANK_DECAY = 0.9  # For each commoner sense of the word.
+_EXACT_SENSE_EXPONENT = 0.25  # Raises a rare sense's weight where the script names that sense.
 
 Senses = Callable[[str, tuple[str, ...]], tuple[Sense, ...]]
 """Gives a term's senses, commonest first, narrowed to some WordNet Domains."""
@@ -26,8 +27,8 @@ def similarity(senses: tuple[Sense, ...], rank: int, steps: int) -> float:
     names that very sense, so a check is a bill.
     """
     commonness = ((senses[rank].tagged + 1) / (max(s.tagged for s in senses) + 1)) ** 0.5
-    weight = commonness * RANK**rank
-    return weight * STEP**steps if steps else weight**NAMED
+    weight = commonness * _RANK_DECAY**rank
+    return weight * _STEP_DECAY**steps if steps else weight**_EXACT_SENSE_EXPONENT
 
 
 class Hypernyms:
@@ -56,25 +57,21 @@ class Hypernyms:
 
     def max_hypernym(self, entity: Entity) -> Reason | None:
         """The label most similar to any sense of any word in the cluster, if near enough."""
-        best = None
-        for mention in entity.mentions:
-            if not mention.measure and (found := self.of(mention)):
-                best = found[0] if best is None or found[0].score > best.score else best
+        matches = (match for m in entity.mentions if not m.measure for match in self.of(m)[:1])
+        best = max(matches, key=lambda match: match.score, default=None)
         return best if best and best.score >= THRESHOLD else None
 
     def of(self, mention: Mention) -> tuple[Reason, ...]:
         """Each label that a mention's words fit, best first. Pronouns fit none."""
-        if mention.kind == "noun":
-            return self.matches(mention.term, "")
-        return (
-            self.matches(mention.term, mention.profile.category) if mention.kind == "name" else ()
-        )
+        if mention.kind == "name":
+            return self.matches(mention.term, mention.profile.category)
+        return self.matches(mention.term, "") if mention.kind == "noun" else ()
 
     def _matches(self, term: str, name: str) -> tuple[Reason, ...]:
+        """The labels that a term fits. `name` is a name's category, or "" for a common noun."""
         words = term.split("_")
-        if (
-            name == "name.person" or name == "name" and len(words) == 1 and nouns().senses(term)
-        ):  # Bill is no bill, but Chef Bill is a chef.
+        spelt_like_noun = name == "name" and len(words) == 1 and nouns().senses(term)
+        if name == "name.person" or spelt_like_noun:  # Bill is no bill, but Chef Bill is a chef.
             found = self._word(words[0], "noun.person") if len(words) > 1 else []
             if len(words) > 1 and term in self.listed:
                 found.append(Reason(self.listed[term], 1.0, term, rule="listed word"))

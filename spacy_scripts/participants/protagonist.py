@@ -11,13 +11,13 @@ def label_by_viewpoint(
     if protagonist is not None:
         leads = [n for n, entity in enumerate(entities) if entity.narrator]
         rule = "narrator"
-        told = any(entities[n].mentions[0].kind != "you" for n in leads)
-        if not told and (characters := _main_characters(entities, reasons, protagonist)):
+        narrated = any(entities[n].mentions[0].kind != "you" for n in leads)
+        if not narrated and (characters := _main_characters(entities, reasons, protagonist)):
             leads, rule = characters, "main character"
         for n in leads:
             if rule == "narrator" or reasons[n] is None:
                 reasons[n] = Reason(protagonist, 1.0, entities[n].mentions[0].term, rule=rule)
-        _company(entities, reasons, leads, protagonist)
+        _label_companions(entities, reasons, leads, protagonist)
     groups = [n for n, entity in enumerate(entities) if entity.members and reasons[n] is None]
     if groups:
         reason_of = dict(zip(entities, reasons, strict=True))
@@ -45,7 +45,7 @@ def _main_characters(
     return people[:1] + [n for n in party if people or len(entities[n].mentions) > 1]
 
 
-def _company(
+def _label_companions(
     entities: list[Entity], reasons: list[Reason | None], leads: list[int], protagonist: str
 ) -> None:
     """In "Tom and I" and "Mia and Tom", Tom takes part as the other does."""

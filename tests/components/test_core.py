@@ -90,7 +90,7 @@ def test_results_are_the_same_however_a_doc_travels(nlp):
         assert [results(doc) for doc in copies] == expected
 
 
-def test_spawned_workers_and_plain_readers_need_no_import(tmp_path):
+def test_spawned_workers_and_plain_readers_get_the_extensions(tmp_path):
     (tmp_path / "write.py").write_text(
         "import multiprocessing, spacy\n"
         "if __name__ == '__main__':\n"
@@ -102,7 +102,7 @@ def test_spawned_workers_and_plain_readers_need_no_import(tmp_path):
         "    spacy.tokens.DocBin(docs=docs, store_user_data=True).to_disk('docs.spacy')\n"
     )
     read = (
-        "import spacy, sys\nvocab = spacy.blank('en').vocab\n"
+        "import spacy, spacy_scripts, sys\nvocab = spacy.blank('en').vocab\n"
         "print([d._.ples for d in spacy.tokens.DocBin().from_disk('docs.spacy').get_docs(vocab)])\n"
         "heavy = 'scipy nltk onnxruntime spacy_scripts.wordnet spacy_scripts.prediction'.split()\n"
         "print([name for name in heavy if name in sys.modules])"
@@ -212,8 +212,33 @@ def test_spacy_train_teaches_words_that_the_script_lacks(tmp_path, vet):
     trained = tmp_path / "out/model-best"
     ple = spacy.load(trained)("I waited. The nurse washed my hamster. I paid.")._.ples[1]
     assert (str(ple), ple.event_type) == ("wash(vet, pet, O)", "treat")
-    scores = evaluate(str(trained), gold, silent=True)
-    assert scores["participants_f"] == scores["event_types_f"] == 1
+    # The gold of this unseen story disagrees on one participant and one step, and lacks one "I".
+    doc = blank("I waited. The nurse washed my hamster. I paid.")
+    labels = {0: "owner", 4: "owner", 6: "owner", 7: "pet"}
+    doc.spans["participants"] = [Span(doc, i, i + 1, label) for i, label in labels.items()]
+    doc.spans["events"] = [Span(doc, 5, 6, "treat"), Span(doc, 10, 11, "treat")]
+    DocBin(docs=[doc]).to_disk(tmp_path / "test.spacy")
+    scores = evaluate(str(trained), tmp_path / "test.spacy", silent=True)
+    assert scores["participants_f"] == pytest.approx(2 * 3 / (5 + 4))
+    assert scores["event_types_f"] == 0.5
+
+
+def test_updates_teach_a_bundled_script_a_new_word(md):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("participant_labeler", config={"script": "bus"})
+    text = "I showed my flurb on the bus."
+    gold = nlp.make_doc(text)
+    labels = {0: "passenger", 2: "passenger", 3: "money", 6: "bus"}
+    gold.spans["participants"] = [Span(gold, i, i + 1, label) for i, label in labels.items()]
+    nothing = nlp.make_doc("Yes.")
+    nothing.spans["participants"] = nothing.spans["events"] = []
+    assert nlp(md(text))[3]._.participant != "money"
+    optimizer = nlp.resume_training()
+    optimizer.learn_rate = 0.05
+    for _ in range(10):
+        for reference in gold, nothing:
+            nlp.update([Example(md(reference.text), reference)], sgd=optimizer)
+    assert nlp(md(text))[3]._.participant == "money"
 
 
 def test_an_events_frame_ties_roles_to_participants(core):

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from parses import annotate, parse
 
-from spacy_scripts.evaluation.labels import b_cubed, micro_f1
+from research.coreference.b_cubed import b_cubed
+from spacy_scripts.evaluation.labels import micro_f1
 from spacy_scripts.linear import total_loss
 from spacy_scripts.participants.hypernyms import THRESHOLD, Hypernyms
 from spacy_scripts.participants.learned.classifier import Classifier, Example, Inputs, log_softmax

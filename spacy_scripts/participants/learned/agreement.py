@@ -1,4 +1,4 @@
-"""From each mention's own preference to one label for each entity."""
+"""From each mention's scores to one label for each entity."""
 
 import numpy as np
 

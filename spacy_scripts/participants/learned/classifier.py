@@ -91,7 +91,8 @@ class Classifier:
         joined = Inputs([], [], np.concatenate([example.inputs.dense for example in examples]))
         for inputs, _, _ in examples:
             first = len(joined.features)
-            joined.pair_features.extend((first + i, *rest) for i, *rest in inputs.pair_features)
+            for item, label, name in inputs.pair_features:
+                joined.pair_features.append((first + item, label, name))
             joined.features.extend(inputs.features)
         gold = np.array([label for example in examples for label in example.gold])
         return linear.Choices(

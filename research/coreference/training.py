@@ -6,13 +6,13 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from ..analysis import Analysis, Tree
-from ..linear import Choices, Matrix, fit
-from .entities import Entity
-from .features import link_features
-from .given import Given
-from .mentions import Mention
-from .resolver import Resolver
+from spacy_scripts.analysis import Analysis, Tree
+from spacy_scripts.clusters.entities import Entity
+from spacy_scripts.clusters.features import link_features
+from spacy_scripts.clusters.given import Given
+from spacy_scripts.clusters.mentions import Mention
+from spacy_scripts.clusters.resolver import Resolver
+from spacy_scripts.linear import Choices, Matrix, fit
 
 _L2 = 5.0  # Set by judgement.
 _ITERATIONS = 1000  # More than it takes to converge.

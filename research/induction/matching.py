@@ -6,7 +6,8 @@ from collections.abc import Hashable, Mapping
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from .labels import Scores, b_cubed
+from research.coreference.b_cubed import b_cubed
+from spacy_scripts.evaluation.labels import Scores
 
 Labels = Mapping[Hashable, str | None]
 

@@ -3,8 +3,8 @@ from itertools import permutations
 
 import pytest
 
+from research.induction.matching import label_b_cubed, match_labels, renamed
 from spacy_scripts.evaluation.labels import micro_f1
-from spacy_scripts.evaluation.matching import label_b_cubed, match_labels, renamed
 
 
 def matched_f1(predicted, gold):
