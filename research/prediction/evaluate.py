@@ -78,7 +78,9 @@ def blind_cases(story: GoldStory, gold: Chain) -> list[Case]:
         tree = blind.tree
         word = tree.tokens.index(verb)
         tree.words[word] = tree.lemmas[word] = MASK
-        cases += cases_of(chain(blind, *BEST), gold, {verb})
+        for case in cases_of(chain(blind, *BEST), gold, {verb}):
+            unmasked = (case.answer.verb, *case.ple[1:]) if case.ple else None
+            cases.append(case._replace(ple=unmasked))
     return cases
 
 
@@ -118,7 +120,8 @@ def cloze_guesses(model: Predictor, scenario: Scenario) -> Iterable[tuple[float,
 
 def next_event(models: Models, data: Mapping[str, Scenario]) -> dict[str, Any]:
     """Each PLE guessed from those before it: the recall, and the calibration of first guesses."""
-    guesses, ranks = [], []
+    guesses: list[tuple[float, bool]] = []
+    ranks = []
     for name, scenario in data.items():
         model = models[name]
         columns = {key: column for column, key in enumerate(model.ples)}
