@@ -13,6 +13,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import spacy
 import srsly
@@ -108,9 +109,10 @@ def main(words: int = 40_000, output: Path = Path("metrics/components.json")) ->
     for name, components in (("wordnet", paper), ("best", default), ("auto", ours(nlp, "auto"))):
         share(f"{name}, first sight of the words", partial(run, components, docs))
         share(f"{name}, words seen before", partial(run, components, docs))
-    predictor = nlp.create_pipe("event_predictor")
+    predictor: Any = nlp.create_pipe("event_predictor")
     run([*default, predictor], [nlp(SENTENCE)])
-    share("best and surprisal", lambda: (run(default, docs), list(predictor.pipe(docs))))
+    with_surprisal = seconds(partial(run, default, docs)) + seconds(lambda: [*predictor.pipe(docs)])
+    figures["best and surprisal, over the parser"] = with_surprisal / parser
     share("Reading doc._.ples", partial(read, docs))
     share("DocBin, saved and loaded", partial(round_trip, docs))
 

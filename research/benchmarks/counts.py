@@ -1,9 +1,5 @@
-"""Time and peak memory of the count models on large synthetic corpora.
+"""Time and peak memory of the count models on large synthetic corpora."""
 
-python research/benchmarks/counts.py [--chains N] [--output FILE] [METHOD ...]
-"""
-
-import argparse
 import resource
 import sys
 import time
@@ -14,9 +10,11 @@ from pathlib import Path
 
 import numpy as np
 import srsly
+import typer
 
 from spacy_scripts.chains import Argument, Chain, Event
 from spacy_scripts.evaluation.tables import markdown
+from spacy_scripts.prediction.counting import CountModel
 from spacy_scripts.prediction.methods import train
 from spacy_scripts.prediction.tally import MAX_DISTINCT
 
@@ -34,12 +32,12 @@ def vocabulary(size: int) -> list[Event]:
     for number in range(size):
         verb, form = divmod(number, 4)
         other = others[verb % len(others)]
-        slots = [(hero,), (hero, other), (other, hero), (other, None, hero)][form]
-        events.append(Event(f"v{verb}", *slots))
+        forms = [(hero, None, None), (hero, other, None), (other, hero, None), (other, None, hero)]
+        events.append(Event(f"v{verb}", *forms[form]))
     return events
 
 
-def chains(events: list[Event], count: int, length: int) -> Iterator[Chain]:
+def random_chains(events: list[Event], count: int, length: int) -> Iterator[Chain]:
     """Events drawn evenly, so that nearly every bigram is new: the worst case for memory."""
     random = np.random.default_rng(0)
     for number in range(count):
@@ -51,10 +49,11 @@ def measure(method: str, count: int, length: int, distinct: int) -> dict[str, fl
     """CPU times, and the peak memory of this process."""
     events = vocabulary(distinct)
     start = time.process_time()
-    model = train(chains(events, count, length), method)
+    model = train(random_chains(events, count, length), method)
     training = time.process_time() - start
+    assert isinstance(model, CountModel)
     times = []
-    for chain in chains(events, QUERIES, LENGTH):
+    for chain in random_chains(events, QUERIES, LENGTH):
         start = time.process_time()
         assert model.rank(chain.events[:5], chain.events[5:], participant="p0")
         times.append(time.process_time() - start)
@@ -69,27 +68,27 @@ def measure(method: str, count: int, length: int, distinct: int) -> dict[str, fl
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("methods", nargs="*", default=BIGRAM_MODELS)
-    parser.add_argument("--chains", type=int, default=1_000_000)
-    parser.add_argument("--output", type=Path, default=Path("metrics/counts.json"))
-    args = parser.parse_args()
+def main(
+    method: list[str] = BIGRAM_MODELS,
+    chains: int = 1_000_000,
+    output: Path = Path("metrics/counts.json"),
+) -> None:
+    """Measure each method on many short chains, and the PLE bigram on one long one."""
     runs = {
-        f"{method}, {args.chains:,} chains of {LENGTH}": (method, args.chains, LENGTH, DISTINCT)
-        for method in args.methods
+        f"{name}, {chains:,} chains of {LENGTH}": (name, chains, LENGTH, DISTINCT)
+        for name in method
     }
     runs[f"ple_bigram, one chain of {LONG_CHAIN:,}"] = ("ple_bigram", 1, LONG_CHAIN, MAX_DISTINCT)
-    args.output.parent.mkdir(parents=True, exist_ok=True)
+    output.parent.mkdir(parents=True, exist_ok=True)
     results = {}
     for name, run in runs.items():
         # A process for each, so that the peak memory is its own.
         with ProcessPoolExecutor(1, get_context("spawn")) as process:
             results[name] = process.submit(measure, *run).result()
-        srsly.write_json(args.output, results)
+        srsly.write_json(output, results)
     rows = [[name, *(f"{round(x, 1):,}" for x in row.values())] for name, row in results.items()]
     print(markdown(["Run", *next(iter(results.values()))], rows))
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)
