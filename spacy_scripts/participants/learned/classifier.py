@@ -124,14 +124,14 @@ class Classifier:
         weights = np.append(arrays[f"{name}_features"], arrays[f"{name}_clues"])
         return cls(own["columns"], _numbered(own["features"]), _numbered(own["clues"]), weights)
 
-    def _encode(self, inputs: Inputs, labels: int) -> "_Encoded":
-        features = map(self.features.get, chain.from_iterable(inputs.features), repeat(0))
-        pairs, number = inputs.pair_features, self.pair_features.get
+    def _encode(self, inputs: Inputs, width: int) -> "_Encoded":
+        names, pairs = chain.from_iterable(inputs.features), inputs.pair_features
+        items, labels, pair_names = zip(*pairs, strict=True) if pairs else ((), (), ())
         return _Encoded(
-            features=np.array(list(features), np.intp),
+            features=np.fromiter(map(self.features.get, names, repeat(0)), np.intp),
             starts=np.cumsum([0, *map(len, inputs.features)]),
-            cells=np.array([item * labels + label for item, label, _ in pairs], np.intp),
-            pairs=np.array([number(name, 0) for _, _, name in pairs], np.intp),
+            cells=np.fromiter(items, np.intp) * width + np.fromiter(labels, np.intp),
+            pairs=np.fromiter(map(self.pair_features.get, pair_names, repeat(0)), np.intp),
         )
 
 
