@@ -12,6 +12,10 @@ from spacy_scripts import storage
 from spacy_scripts.wordnet.table import FOLDER, KIND
 
 _SLANG = re.compile(r"\(?(informal|slang|street names?|obscene|offensive|vulgar)\b")
+_EVENTS = ("noun.act", "noun.event", "noun.process")
+_ABSTRACT = tuple(
+    f"noun.{kind}" for kind in "communication possession time state cognition".split()
+)
 
 
 def compile_nouns(folder: Path) -> None:
@@ -54,6 +58,40 @@ def compile_nouns(folder: Path) -> None:
     (folder / "LICENSE").write_text(wordnet.license(), encoding="utf-8")
 
 
+def compile_verbs(folder: Path) -> None:
+    """Write the verbs with their counts, their irregular forms, and the nouns derived from them."""
+    counts = {
+        word: sum(lemma.count() for lemma in wordnet.lemmas(word, "v"))
+        for word in sorted(wordnet.all_lemma_names("v"))
+        if "_" not in word
+    }
+    with wordnet.open("verb.exc") as exceptions:
+        irregular = {
+            form: max(lemmas, key=lambda lemma: counts.get(lemma, -1))
+            for form, *lemmas in map(str.split, exceptions)
+            if form not in lemmas
+        }
+    derived, events = {}, []
+    for noun in sorted(wordnet.all_lemma_names("n")):
+        senses = [lemma for lemma in wordnet.lemmas(noun, "n") if not _is_marked(lemma)]
+        if "_" in noun or not senses:
+            continue
+        kinds = [sense.synset().lexname() for sense in senses]
+        related = [
+            other.name()
+            for sense, kind in zip(senses, kinds, strict=True)
+            for other in sense.derivationally_related_forms()
+            if other.synset().pos() == "v" and kind in _EVENTS + _ABSTRACT
+        ]
+        verbs = [verb for verb in related if verb[:3] == noun[:3]] or related
+        if verbs:
+            derived[noun] = verbs[0]
+        if kinds[0] in _EVENTS or verbs and kinds[0] in _ABSTRACT and set(kinds) & set(_EVENTS):
+            events.append(noun)
+    table = {"counts": counts, "irregular": irregular, "derived": derived, "event nouns": events}
+    storage.save(folder / "verbs.npz", KIND, table, {})
+
+
 def _is_marked(lemma: Lemma) -> bool:
     return lemma.name()[0].isupper() or bool(_SLANG.match(lemma.synset().definition()))
 
@@ -68,3 +106,4 @@ def _starts(rows: Sequence[Sequence[object]]) -> np.ndarray:
 
 if __name__ == "__main__":
     compile_nouns(FOLDER)
+    compile_verbs(FOLDER)
