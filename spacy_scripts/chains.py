@@ -7,6 +7,9 @@ from types import NoneType
 from typing import Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
 SLOTS = ("subj", "dobj", "iobj")
+KINDS = VERB, NOUN, STATE = "verb", "noun", "state"
+STATUSES = ("happened", "negated", "failed", "wanted", "hypothetical", "future")
+HAPPENED, NEGATED, FAILED, WANTED, HYPOTHETICAL, FUTURE = STATUSES
 
 Key = tuple[str, str | None, str | None, str | None, str | None]
 """What the models count an event by: its verb, its three labels and its particle."""
@@ -29,7 +32,7 @@ class Argument(NamedTuple):
 
 
 class Event(NamedTuple):
-    """A verb and its logical arguments. Conjuncts give several events with one `token`.
+    """A predicate and its logical arguments. Conjuncts give several events with one `token`.
 
     A new field goes last, with a default. `encode` and `decode` follow its annotation.
     """
@@ -45,6 +48,13 @@ class Event(NamedTuple):
     token: int = -1
     event_type: str | None = None
     frame: str | None = None
+    status: str = HAPPENED
+    kind: str = VERB
+
+    @property
+    def happened(self) -> bool:
+        """Whether the text presents it as having taken place, or as going on."""
+        return self.status == HAPPENED
 
     @property
     def arguments(self) -> tuple[Argument | None, Argument | None, Argument | None]:
@@ -70,8 +80,8 @@ class Event(NamedTuple):
 
     @property
     def is_ple(self) -> bool:
-        """Whether a participant fills a slot."""
-        return any(self.labels)
+        """Whether it is a verb with a participant in a slot."""
+        return self.kind == VERB and any(self.labels)
 
     @property
     def event(self) -> "Event":
@@ -79,8 +89,12 @@ class Event(NamedTuple):
         return self
 
     def __str__(self) -> str:
+        """`bring(waiter, drink, O)`; for a noun or a state, without the empty slots at the end."""
         verb = f"{self.verb}_{self.particle}" if self.particle else self.verb
-        return f"{verb}({', '.join(label or 'O' for label in self.labels)})"
+        labels = [label or "O" for label in self.labels]
+        while self.kind != VERB and len(labels) > 1 and labels[-1] == "O":
+            labels.pop()
+        return f"{verb}({', '.join(labels)})"
 
 
 def PLE(
@@ -96,7 +110,7 @@ def PLE(
 
 
 class Chain(NamedTuple):
-    """A story's events in text order.
+    """A story's verbs in text order, and apart from them its event nouns and states.
 
     Events with no participant are here too, because the baselines that follow coreference chains
     count them. So are conjoined arguments with the same label, which are one PLE but several
@@ -106,6 +120,16 @@ class Chain(NamedTuple):
     id: str
     script: str | None
     events: tuple[Event, ...]
+    verbless: tuple[Event, ...] = ()
+
+    @property
+    def told(self) -> list[Event]:
+        """The events of all kinds, in text order."""
+        return (
+            sorted(self.events + self.verbless, key=lambda event: event.token)
+            if self.verbless
+            else list(self.events)
+        )
 
     @property
     def ples(self) -> tuple[Event, ...]:

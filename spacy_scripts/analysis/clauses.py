@@ -7,6 +7,7 @@ from .tree import Tree
 
 _SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 _NO_CLAUSE = frozenset({"aux", "auxpass", "amod", "compound", "case", "prep", "fixed"})
+_IN_ANOTHER_CLAUSE = ("aux", "auxpass", "amod", "xcomp")
 _RELATIVES = frozenset({"who", "whom", "which", "that"})
 _RELATIVE_ADVERBS = frozenset({"where", "when", "why", "whose"})
 # Nouns that say when, where or how, and so are no argument of the clause that describes them.
@@ -28,13 +29,48 @@ class Clause(NamedTuple):
     dobj: int | None
     iobj: int | None
     preps: list[tuple[str, int]]
-    particle: str | None
-    negated: bool
-    passive: bool
-    pivot: int | None
+    particle: str | None = None
+    negated: bool = False
+    passive: bool = False
+    pivot: int | None = None
     """The grammatical subject, which a clause without one borrows."""
-    gap: int | None
+    gap: int | None = None
     """The noun of a relative clause whose place is further down: the steak I wanted to order _."""
+
+
+def clause_numbers(tree: Tree) -> list[int]:
+    """For each word, a number for its clause: that of its nearest verb, or else of its root."""
+    tops: dict[int, int] = {}
+    for word in range(len(tree)):
+        path = [word]
+        while word not in tops and tree.heads[word] != word and len(path) <= len(tree):
+            if tree.pos[word] in ("VERB", "AUX") and tree.deps[word] not in _IN_ANOTHER_CLAUSE:
+                break
+            word = tree.heads[word]
+            path.append(word)
+        tops.update(dict.fromkeys(path, tops.get(word, word)))
+    numbers: dict[int, int] = {}
+    return [numbers.setdefault(tops[word], len(numbers)) for word in range(len(tree))]
+
+
+def is_negation(tree: Tree, word: int) -> bool:
+    """Whether a word negates its head. Those of "not only" and "why not" do not."""
+    words = tree.words
+    if words[word] not in _NEGATIONS or words[word] == "nor" and word > tree.heads[word]:
+        return False
+    is_additive = words[word + 1 : word + 2] == ["only"] or words[word : word + 2] == [
+        "not",
+        "just",
+    ]
+    return not is_additive and words[word - 1] != "why"
+
+
+def _follows_nor(tree: Tree, verb: int) -> bool:
+    """Whether a verb is the second of "neither ... nor", whose "nor" depends on the first."""
+    if tree.deps[verb] != "conj":
+        return False
+    siblings = tree.children[tree.heads[verb]]
+    return any(tree.words[word] == "nor" for word in siblings if word < verb)
 
 
 class Clauses:
@@ -45,30 +81,34 @@ class Clauses:
         self._known: dict[int, Clause] = {}
         self._above: dict[int, int | None] = {}
 
-    def events(self) -> list[Clause]:
-        """The clauses that say something happened: no copulas and no auxiliaries."""
+    def verbs(self) -> list[int]:
+        """The verbs that tell of an event: no copulas and no auxiliaries."""
         tree = self.tree
         return [
-            self[word]
+            word
             for word, pos in enumerate(tree.pos)
             if (pos == "VERB" or pos == "AUX" and tree.lemmas[word] in ("have", "do", "get"))
             and tree.deps[word] not in _NO_CLAUSE
             and tree.lemmas[word] != "be"
-            and not self._is_modal(word)
+            and not self.is_modal(word)
         ]
+
+    def replace(self, clauses: dict[int, Clause]) -> None:
+        """Take these clauses in the place of what the rules find at their words."""
+        self._known |= clauses
 
     def __getitem__(self, verb: int) -> Clause:
         # A clause needs the one above it. A loop gets there however deep the tree is.
         pending: dict[int, int | None] = {}
         word: int | None = verb
         while word is not None and word not in self._known and word not in pending:
-            pending[word] = self._matrix(word)
+            pending[word] = self.matrix(word)
             word = pending[word]
         for word, above in reversed(pending.items()):
             self._known[word] = self._read(word, None if above is None else self._known.get(above))
         return self._known[verb]
 
-    def _matrix(self, word: int) -> int | None:
+    def matrix(self, word: int) -> int | None:
         """The nearest predicate above a word."""
         tree, path = self.tree, [word]
         found: int | None = None
@@ -84,7 +124,7 @@ class Clauses:
         self._above.update(dict.fromkeys(path, found))
         return found
 
-    def _is_modal(self, verb: int) -> bool:
+    def is_modal(self, verb: int) -> bool:
         """Whether this is "have to", "going to" or "used to"."""
         tree = self.tree
         return (
@@ -106,7 +146,7 @@ class Clauses:
                 objects.append(child)
             else:
                 found[dep] = child
-                negated = negated or words[child] in _NEGATIONS
+                negated = negated or is_negation(tree, child)
         preps = list(tree.prepositions(verb))
         role, head = deps[verb], tree.heads[verb]
         pivot = found.get("nsubj", found.get("nsubjpass"))
@@ -122,6 +162,7 @@ class Clauses:
             passive = self._is_bare_passive(verb, matrix, bool(objects), preps)
             if matrix and role == "conj" and matrix.negated:
                 negated = negated or tree.tags[verb] != "VBD" and words[verb - 1] != "but"
+        negated = negated or _follows_nor(tree, verb)
 
         gap = matrix.gap if matrix and role in ("xcomp", "ccomp") else None
         if role == "relcl" or role == "acl" and not borrows and "mark" not in found:

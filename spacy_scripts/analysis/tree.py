@@ -16,6 +16,7 @@ _NUMBERS = [attrs.HEAD, attrs.IDX, attrs.LENGTH, attrs.SENT_START, attrs.IS_SPAC
 
 # spaCy's tokenizer sets these norms, and other tokenizers do not.
 _CONTRACTIONS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will"}
+_MODIFIERS = ("compound", "nmod", "nummod", "punct")
 # The lemmatizer leaves some clitics as they are, above all those with a curly apostrophe.
 _CLITICS = {"'s": "be", "'m": "be", "'re": "be", "'": "be", "'ve": "have", "'d": "have"}
 _PAST = {"left": "leave", "paid": "pay", "sat": "sit", "fled": "flee", "slept": "sleep"}
@@ -64,6 +65,10 @@ class Tree:
         suspects = np.flatnonzero((alpha == 0) & (lengths > 2)).tolist()
         if parts := {word: found for word in suspects if (found := split(self.texts[word]))}:
             self._split(parts)
+        self.numbers: dict[int, str] = {}
+        """The number in "Employee #1", by its noun. The three tokens are one word."""
+        if "#" in self.texts:
+            self._join_numbers()
         self.lower = list(map(str.islower, self.texts))
         self.children = children_of(self.heads)
         if not _PAST.keys().isdisjoint(self.words):
@@ -77,8 +82,7 @@ class Tree:
         for old, found in parts.items():
             moved[old] += [part.is_head for part in found].index(True)
         self.heads = [moved[self.heads[old]] for old in source]
-        for name in "texts words lemmas pos tags deps tokens starts ends sentences".split():
-            setattr(self, name, list(map(getattr(self, name).__getitem__, source)))
+        self._take(source)
         for old, found in parts.items():
             head = moved[old]
             text, start, lemmas = self.texts[head], self.starts[head], self.lemmas[head].split()
@@ -92,6 +96,38 @@ class Tree:
                     self.heads[word] = word - 1 if part.dep == "case" and part.start else head
                 elif len(lemmas) > 1 and part is found[-1]:
                     self.lemmas[word] = lemmas[-1]
+
+    def _join_numbers(self) -> None:
+        """Parsers often make the sign or the number the head of "Employee #1"."""
+        texts, heads = self.texts, self.heads
+        dropped, numbers = np.zeros(len(self), bool), {}
+        for noun in range(len(self) - 2):
+            if texts[noun + 1] == "#" and texts[noun].isalpha() and texts[noun + 2].isdecimal():
+                if self.pos[noun] in ("NOUN", "PROPN") or texts[noun].istitle():
+                    phrase = range(noun, noun + 3)
+                    tops = (w for w in phrase if heads[w] == w or heads[w] not in phrase)
+                    top = min(tops, key=lambda w: self.deps[w] in _MODIFIERS, default=noun)
+                    heads[noun], self.deps[noun] = (
+                        noun if heads[top] == top else heads[top],
+                        self.deps[top],
+                    )
+                    heads[noun + 1] = heads[noun + 2] = noun
+                    self.pos[noun], self.tags[noun], self.lemmas[noun] = (
+                        "NOUN",
+                        "NN",
+                        self.words[noun],
+                    )
+                    self.ends[noun], numbers[noun] = self.ends[noun + 2], texts[noun + 2]
+                    dropped[noun + 1 : noun + 3] = True
+        self.heads = _without(np.array(heads), dropped).tolist()
+        self._take(np.flatnonzero(~dropped).tolist())
+        places = np.cumsum(~dropped) - 1
+        self.numbers = {int(places[noun]): number for noun, number in numbers.items()}
+
+    def _take(self, words: list[int]) -> None:
+        """Keep these words, in every list but `heads`."""
+        for name in "texts words lemmas pos tags deps tokens starts ends sentences".split():
+            setattr(self, name, list(map(getattr(self, name).__getitem__, words)))
 
     def _restore_verbs(self) -> None:
         """An irregular past that is conjoined to a verb is one, though tagged as an adjective."""

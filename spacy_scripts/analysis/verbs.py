@@ -10,6 +10,8 @@ GIVING = _class(
     """give hand offer serve pay tell explain sell lend loan say recommend suggest present owe
     describe mention feed read promise teach award grant donate"""
 )
+# "She referred it to a lawyer": even a person after "to" receives nothing.
+RELATING = _class("apply attach attribute compare connect direct do link prefer refer relate")
 # What follows "to" is a recipient if it is a person, and otherwise a place.
 SENDING = _class("bring take send return pass deliver carry mail throw toss slide write issue show")
 # "I asked him to go": the doer of the second verb is also the object of the first.

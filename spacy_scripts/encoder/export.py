@@ -87,11 +87,13 @@ def quantise_by_row(model: onnx.ModelProto) -> None:
         graph.initializer.append(numpy_helper.from_array(value, name))
 
     def rewritten(node: onnx.NodeProto) -> Iterator[onnx.NodeProto]:
-        if node.op_type != "MatMul" or node.input[1] not in weights:
+        if node.op_type not in ("MatMul", "Gemm") or node.input[1] not in weights:
             yield node
             return
-        (x, w), (y,) = node.input, node.output
+        (x, w, *bias), (y,) = node.input, node.output
         matrix = numpy_helper.to_array(weights[w])
+        if bias:  # PyTorch writes a linear layer over a matrix as Gemm, with transposed weights.
+            matrix = matrix.T
         scales = np.maximum(abs(matrix).max(axis=0), 1e-8) / WEIGHT_LEVELS
         graph.initializer.remove(weights[w])
         constant(f"{w}.int8", (matrix / scales).round().astype(np.int8))
@@ -106,7 +108,9 @@ def quantise_by_row(model: onnx.ModelProto) -> None:
             "MatMulIntegerToFloat", [f"{x}.uint8", f"{w}.int8", "step", f"{w}.scales", "zero"],
             [f"{y}.unit"], domain="com.microsoft",
         )  # fmt: skip
-        yield helper.make_node("Mul", [f"{y}.unit", f"{x}.scales"], [y])
+        yield helper.make_node("Mul", [f"{y}.unit", f"{x}.scales"], [f"{y}.sum" if bias else y])
+        if bias:
+            yield helper.make_node("Add", [f"{y}.sum", *bias], [y])
 
     constant("step", np.array(1 / 127, np.float32))
     constant("zero", np.array(128, np.uint8))

@@ -18,6 +18,28 @@ def embedding(rows: int, width: int, deviation: float) -> nn.Embedding:
     return table
 
 
+class Dropout(nn.Module):
+    """Dropout whose masks are slices of one long mask. Drawing each anew is a fifth of training."""
+
+    mask: Tensor
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        mask = (torch.rand(2**21) >= rate) / (1 - rate)
+        self.register_buffer("mask", mask.bfloat16(), persistent=False)
+
+    def forward(self, states: Tensor) -> Tensor:
+        if not self.training:
+            return states
+        mask = (
+            self.mask.repeat(2 + states.numel() // len(self.mask))
+            if 2 * states.numel() > len(self.mask)
+            else self.mask
+        )
+        start = int(torch.randint(len(mask) - states.numel(), ()))
+        return states * mask[start : start + states.numel()].view(states.shape)
+
+
 class EncoderNetwork(nn.Module):
     """A state for each word, from its pieces, tag, dependency label and case."""
 
@@ -25,6 +47,10 @@ class EncoderNetwork(nn.Module):
         super().__init__()
         self.embeddings, self.layers = bert.embeddings, bert.encoder.layer
         self.embeddings.word_embeddings.requires_grad_(False)
+        dropout = Dropout(bert.config.hidden_dropout_prob)
+        for name, module in list(bert.named_modules()):
+            if isinstance(module, nn.Dropout) and module.p:
+                bert.set_submodule(name, dropout)
         self.syntax = embedding(WORD_FEATURES, bert.config.hidden_size, 0)
         self.late_syntax = embedding(WORD_FEATURES, bert.config.hidden_size, 0.05)
 

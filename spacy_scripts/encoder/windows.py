@@ -8,7 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-POSITIONS = 512
+STORY_PIECES = 256
+"""The usual most pieces of a story's window. Most stories fit, and attention is still cheap."""
+CONTEXT_PIECES = 40
+"""About how much of the text before a window is read with it: two sentences."""
 PIECES_PER_WORD = 4
 """A word of more pieces is known by its first few and its last."""
 LABELS = 128
@@ -76,3 +79,35 @@ def stack(arrays: Sequence[np.ndarray]) -> np.ndarray:
 def encoder_inputs(windows: Sequence[Window]) -> Arrays:
     """A batch of windows, as the encoder's graph takes it."""
     return dict(zip(Window._fields, map(stack, zip(*windows, strict=True)), strict=True))
+
+
+def cut(sizes: Sequence[int], sentences: Sequence[int]) -> list[tuple[int, int, int]]:
+    """The windows over a story, from each word's number of pieces and its sentence.
+
+    A window is `(first, start, end)`: it reads the words `first:end`, and answers for `start:end`.
+    Windows are of like size, and break between sentences unless one is too long for that.
+    """
+    offsets = np.cumsum([0, *sizes])
+    openings = np.flatnonzero(np.diff(sentences, prepend=-1))
+    windows = []
+    start = 0
+    while start < len(sizes):
+        left = offsets[-1] - offsets[start]
+        end = len(sizes)
+        if left > STORY_PIECES:
+            ideal = offsets[start] + left / np.ceil(left / STORY_PIECES)
+            end = _break_near(ideal, CONTEXT_PIECES, offsets, openings)
+        reach = offsets[start] - CONTEXT_PIECES
+        first = _break_near(reach, CONTEXT_PIECES - 1, offsets, openings) if start else 0
+        windows.append((first, start, end))
+        start = end
+    return windows
+
+
+def _break_near(piece: float, slack: int, offsets: np.ndarray, openings: np.ndarray) -> int:
+    """The nearest word that opens a sentence within `slack` pieces, or else the nearest word."""
+    word = int(np.searchsorted(offsets, piece))
+    after = int(np.searchsorted(openings, word))
+    near = openings[max(after - 1, 0) : after + 1].tolist()
+    best: int = min(near, key=lambda opening: abs(offsets[opening] - piece))
+    return best if abs(offsets[best] - piece) <= slack else word

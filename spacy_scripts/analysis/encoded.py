@@ -1,0 +1,144 @@
+"""A Doc's analysis as the encoder reads it: its own tags, parse, predicates and arguments."""
+
+from copy import copy
+from functools import cached_property
+
+import numpy as np
+from scipy.special import softmax
+
+from ..chains import HAPPENED, HYPOTHETICAL, NOUN, SLOTS, STATE, VERB
+from ..wordnet import nouns
+from ..wordnet.verbs import is_verb, verb_lemma
+from .clauses import Clause, Clauses
+from .document import Analysis
+from .pairs import SLOT_REACH
+from .predicates import (
+    Predicate,
+    is_descriptive,
+    noun_clause,
+    state_clause,
+    with_dropped_subjects,
+)
+from .status import StatusRules
+from .story_encoder import Encoding
+from .tree import Tree, children_of
+
+# Chosen on EWT's development part.
+SLOT_THRESHOLD = 0.4
+"""The least probability of an argument."""
+RULE_BONUS = 1.0
+"""What a slot gains, in log odds, where the rules find the same argument in the encoder's parse."""
+STATUS_BONUS = {HAPPENED: 0.5, HYPOTHETICAL: -2.0}
+CUE_BONUS = -4.0
+"""What the rules' status adds to the log odds that a verb happened; this one for all the others."""
+
+_NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM"})
+_ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj"})
+
+
+class EncodedAnalysis(Analysis):
+    """The pipeline's parse is one of the encoder's inputs, so a slip in it is seldom kept."""
+
+    encoding: Encoding
+
+    def __init__(self, parsed: Tree, encoding: Encoding) -> None:
+        self.tree, self.encoding = _corrected(parsed, encoding), encoding
+
+    @cached_property
+    def clauses(self) -> Clauses:
+        clauses, tree = Clauses(self.tree), self.tree
+        read = {VERB: clauses.__getitem__, NOUN: lambda noun: noun_clause(tree, noun)}
+        by_rule = {
+            word: read[kind](word) if kind in read else state_clause(clauses, word)
+            for word, kind in self._kinds.items()
+        }
+        clauses.replace(self._with_arguments(by_rule))
+        return clauses
+
+    @cached_property
+    def predicates(self) -> list[Predicate]:
+        tree, clauses = self.tree, self.clauses
+        rules, odds = StatusRules(clauses), self.encoding.scores["happened"][:, 0]
+        found = []
+        for word, kind in self._kinds.items():
+            if kind != VERB:
+                status = rules.of_noun(word) if kind == NOUN else rules.of_state(word)
+                found.append(Predicate(clauses[word], kind, status))
+            elif not clauses.is_modal(word):
+                status = rules.of_verb(word)
+                if odds[word] + STATUS_BONUS.get(status, CUE_BONUS) > 0:
+                    status = HAPPENED
+                elif status == HAPPENED:
+                    status = HYPOTHETICAL
+                found.append(Predicate(clauses[word], kind, status))
+        subjects = enumerate(self.encoding.labels("subject"))
+        dropped = {word: whose for word, whose in subjects if whose}
+        return with_dropped_subjects(tree, found, dropped)
+
+    @cached_property
+    def _kinds(self) -> dict[int, str]:
+        """The kind of each predicate, in text order."""
+        kinds = {}
+        for word, kind in enumerate(self.encoding.labels("kind")):
+            if kind == "attribute" and is_descriptive(self.tree, word):
+                kinds[word] = STATE
+            elif kind in (VERB, NOUN, STATE) and self.tree.lemmas[word] != "be":
+                kinds[word] = kind
+        return kinds
+
+    def _with_arguments(self, by_rule: dict[int, Clause]) -> dict[int, Clause]:
+        """The clauses with the encoder's arguments. An adjective before a noun keeps that noun."""
+        tree = self.tree
+        asked = [word for word in by_rule if tree.deps[word] != "amod" or self._kinds[word] == VERB]
+        words = enumerate(zip(tree.pos, tree.deps, strict=True))
+        candidates = [word for word, (pos, dep) in words if pos in _NOMINAL or dep in _ARGUMENTS]
+        if not asked or not candidates:
+            return by_rule
+        left, right, scores = self.encoding.of_pairs(
+            "slot", np.array(asked), np.array(candidates), SLOT_REACH, SLOT_REACH
+        )
+        ruled = np.full((len(tree), len(SLOTS)), -1)
+        ruled[asked] = [[-1 if w is None else w for w in by_rule[word][1:4]] for word in asked]
+        scores[:, 1:] += RULE_BONUS * (ruled[left] == right[:, None])
+        probabilities = softmax(scores, axis=1)[:, 1:] * (left != right)[:, None]
+        pairs, slots = np.nonzero(probabilities > SLOT_THRESHOLD)
+        order = np.argsort(-probabilities[pairs, slots], kind="stable")
+        filled: dict[int, list[int | None]] = {word: [None] * len(SLOTS) for word in asked}
+        chosen = left[pairs[order]].tolist(), right[pairs[order]].tolist(), slots[order].tolist()
+        for word, argument, slot in zip(*chosen, strict=True):
+            if filled[word][slot] is None and argument not in filled[word]:
+                filled[word][slot] = argument
+        clauses = dict(by_rule)
+        for word, (subj, dobj, iobj) in filled.items():
+            preps = [pair for pair in by_rule[word].preps if pair[1] not in (subj, dobj, iobj)]
+            clauses[word] = by_rule[word]._replace(subj=subj, dobj=dobj, iobj=iobj, preps=preps)
+        return clauses
+
+
+def _corrected(parsed: Tree, encoding: Encoding) -> Tree:
+    """The same words with the encoder's tags and parse, and the lemmas that follow from them."""
+    tree = copy(parsed)
+    tree.pos, tree.tags, tree.deps = map(encoding.labels, ("pos", "tag", "dep"))
+    tree.heads = encoding.heads.tolist()
+    tree.children = children_of(tree.heads)
+    tree.lemmas, tree.lower = list(parsed.lemmas), list(parsed.lower)
+    for word, kind in enumerate(encoding.labels("kind")):
+        pos = tree.pos[word] = "VERB" if kind == VERB else tree.pos[word]
+        text, lemma = parsed.words[word], parsed.lemmas[word]
+        if tree.heads[word] == word:
+            tree.deps[word] = "ROOT"
+        elif tree.deps[word] == "ROOT":
+            tree.deps[word] = "dep"
+        elif parsed.deps[word] == "prt" and parsed.heads[word] == tree.heads[word]:
+            # The treebank takes "away" and "back" for adverbs, and spaCy for particles.
+            if tree.deps[word] == "advmod":
+                tree.deps[word] = "prt"
+        if pos == "VERB" or pos == "AUX" and parsed.pos[word] != "AUX":
+            is_sound = parsed.pos[word] in ("VERB", "AUX") and lemma != text and is_verb(lemma)
+            tree.lemmas[word] = lemma if is_sound else verb_lemma(text, tree.tags[word])
+        elif pos != parsed.pos[word] and pos != "AUX":
+            singulars = nouns().singulars(text) if tree.tags[word] == "NNS" else []
+            tree.lemmas[word] = singulars[0] if singulars else text
+        if pos == "PROPN" or parsed.texts[word].isupper():
+            tree.lower[word] = pos != "PROPN"
+    return tree

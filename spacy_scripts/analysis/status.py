@@ -1,0 +1,263 @@
+"""Whether the text presents an event as having happened and, if not, why not."""
+
+from ..chains import FAILED, FUTURE, HAPPENED, HYPOTHETICAL, NEGATED, WANTED
+from .clauses import Clauses, is_negation
+
+
+def _table(**words: str) -> dict[str, str]:
+    return {word: status for status, own in words.items() for word in own.split()}
+
+
+_AUXILIARIES = _table(
+    future="will shall wo",
+    hypothetical="would could should might may must can ca ought cannot",
+)
+_ADVERBS = _table(failed="almost nearly", negated="hardly scarcely", wanted="please hopefully")
+_CONDITIONS = frozenset({"if", "unless", "whether", "lest"})
+_NO_ONE = frozenset({"nobody", "noone", "none", "nothing", "neither"})
+# What a verb, adjective or noun says of the infinitive or gerund that completes it.
+_COMPLEMENTS = _table(
+    negated="unable impossible yet",
+    failed="""attempt avoid decline deny fail failure forget hesitate inability neglect omit pretend
+    refusal refuse reluctant struggle try unwilling""",
+    wanted="""advise ask beg demand desire eager encourage expect hope instruct invite long mean need
+    offer order plead prefer remind request seek tell urge wait want warn willing wish""",
+    hypothetical="consider imagine likely recommend risk suggest suppose unlikely",
+    future="about agree due go intend plan prepare promise ready schedule threaten",
+)
+_FINITE_COMPLEMENTS = _table(
+    wanted="ask demand hope insist pray request wish",
+    hypothetical="doubt imagine pretend recommend suggest suppose wonder",
+)
+_UNDONE_BY_NEGATION = frozenset({"fail", "forget", "hesitate", "neglect"})  # never fails to please
+_PRESUPPOSING = frozenset({"appreciate", "enjoy", "mind", "regret", "remember", "stop"})
+_BELIEVING = frozenset({"believe", "remember", "recall", "think"})
+_PREVENTING = frozenset({"ban", "bar", "block", "keep", "prevent", "prohibit", "stop"})
+_PERCEIVING = frozenset({"feel", "hear", "see", "smell", "taste", "tell"})
+_PICKED_OUT = frozenset({"first", "last", "next", "one", "only"})  # the first to arrive
+# What a verb or a noun says of an event noun that is its object.
+_OBJECTS = _table(
+    negated="absence lack",
+    failed="avoid decline deny prevent refuse reject",
+    wanted="""apply ask await beg chase claim demand deserve entitle expect hope need offer owe plead
+    qualify request require seek wait want wish eligible""",
+    future="plan promise schedule",
+)
+_SUPPORTING = frozenset(
+    "arrange arrive be come do get give grant happen have issue make obtain pay process provide "
+    "receive see send take".split()
+)
+_DEEPEST = 12  # Clauses above an event that are consulted. A bound keeps the time linear.
+
+
+class StatusRules:
+    """The status of each predicate, by the words around it and the clauses above it."""
+
+    def __init__(self, clauses: Clauses) -> None:
+        self.clauses, self.tree = clauses, clauses.tree
+        self._known: dict[int, str] = {}
+
+    def of_verb(self, verb: int, depth: int = 0) -> str:
+        """The status of a verb or a copula."""
+        if verb not in self._known:
+            own = self._own(verb)
+            above = HAPPENED if own or depth > _DEEPEST else self._inherited(verb, depth + 1)
+            self._known[verb] = own or above
+        return self._known[verb]
+
+    def of_state(self, adjective: int) -> str:
+        """The status of an adjective, whether it is a predicate or stands before its noun."""
+        tree = self.tree
+        word = adjective
+        for _ in range(_DEEPEST):
+            if any(is_negation(tree, child) for child in tree.children[word]):
+                is_contrast = word != adjective and "but" in tree.words[word:adjective]
+                if not is_contrast:
+                    return NEGATED
+            if tree.deps[word] != "conj" or tree.pos[tree.heads[word]] != "ADJ":
+                break
+            word = tree.heads[word]
+        head = tree.heads[word]
+        if tree.deps[word] == "amod":
+            return self.of_noun(head)
+        status = self.of_verb(head) if tree.pos[head] in ("VERB", "AUX") else HAPPENED
+        return HAPPENED if status == NEGATED and "but" in tree.words[word:adjective] else status
+
+    def of_noun(self, noun: int) -> str:
+        """The status of an event noun. "The delay" takes the event for granted; "a refund" not."""
+        tree = self.tree
+        for _ in range(_DEEPEST):
+            if self._is_no_one(noun):
+                return NEGATED
+            if tree.deps[noun] not in ("conj", "compound"):
+                break
+            is_modifier, noun = tree.deps[noun] == "compound", tree.heads[noun]
+            if is_modifier and tree.lemmas[noun] in (*_OBJECTS, "form", "application"):
+                return WANTED  # a refund request
+        role, governor = tree.governor(noun)
+        lemma = tree.lemmas[governor]
+        if role == "without" or role == "of" and tree.words[tree.heads[noun] - 1] == "instead":
+            return NEGATED
+        is_definite = any(tree.words[c] in ("the", "this", "that") for c in tree.children[noun])
+        if role in ("dobj", "nsubjpass", "for", "to", "of") and lemma in _OBJECTS:
+            is_occasion = is_definite and lemma in ("wait", "offer") and role != "for"
+            return HAPPENED if is_occasion else _OBJECTS[lemma]
+        if role not in ("dobj", "attr", "nsubj", "nsubjpass") or governor == noun:
+            return HAPPENED
+        is_indefinite = not is_definite and tree.child(noun, ("poss",)) is None
+        is_supported = lemma in _SUPPORTING and (lemma != "be" or role == "attr")
+        follows_verb = is_supported or is_indefinite and role != "nsubj"
+        return self.of_verb(governor) if follows_verb else HAPPENED
+
+    def _own(self, verb: int) -> str | None:
+        """The status that a clause's own words give it, if they give any."""
+        tree, clause = self.tree, self.clauses[verb]
+        words, found = tree.words, None
+        for child in tree.children[verb]:
+            dep, word = tree.deps[child], words[child]
+            if dep == "mark" and (
+                word in _CONDITIONS or words[child - 1 : child + 1] == ["in", "case"]
+            ):
+                return HYPOTHETICAL
+            if dep in ("aux", "auxpass") and (word in _AUXILIARIES or tree.tags[child] == "MD"):
+                is_perceived = word == "could" and tree.lemmas[verb] in _PERCEIVING
+                is_had = word == "'d" and tree.tags[verb] in ("VBN", "VBD")
+                if not (is_perceived or is_had) or words[child + 1] in ("have", "be"):
+                    found = _AUXILIARIES.get(word, HYPOTHETICAL)
+            elif dep in ("advmod", "intj") and word in _ADVERBS and child < verb:
+                found = _ADVERBS[word]
+            elif dep == "aux" and word == "had" and tree.deps[verb] == "advcl":
+                if clause.pivot is not None and child < clause.pivot < verb:
+                    found = HYPOTHETICAL  # had we known
+        arguments = (clause.subj, clause.dobj, clause.pivot, tree.child(verb, ("attr",)))
+        if clause.negated or any(self._is_no_one(word) for word in arguments if word is not None):
+            return NEGATED
+        if found or tree.heads[verb] != verb:
+            return found
+        return HYPOTHETICAL if self._is_question(verb) or self._is_imperative(verb) else None
+
+    def _inherited(self, verb: int, depth: int) -> str:
+        """The status that a clause has from the one above it."""
+        tree = self.tree
+        role, head = tree.deps[verb], tree.heads[verb]
+        if head == verb:
+            return HAPPENED
+        helpers = [tree.words[c] for c in tree.children[verb] if tree.deps[c] in ("aux", "auxpass")]
+        is_infinitive = helpers[:1] == ["to"]
+        is_bare = not helpers and tree.tags[verb] in ("VB", "VBG", "VBN")
+        if role == "pcomp":
+            return self._after_preposition(head, depth)
+        if role == "conj" and not is_infinitive:
+            return self._conjoined(verb, is_bare, depth)
+        if is_infinitive or role in ("xcomp", "ccomp", "oprd") and is_bare:
+            return self._complement(verb, is_infinitive, depth)
+        if tree.pos[head] not in ("VERB", "AUX") or role not in ("ccomp", "advcl"):
+            return HAPPENED
+        above = self.of_verb(head, depth)
+        if role == "ccomp":
+            is_doubted = above == NEGATED and tree.lemmas[head] in _BELIEVING
+            usual = HYPOTHETICAL if is_doubted else HAPPENED
+            return _FINITE_COMPLEMENTS.get(tree.lemmas[head], usual) if verb > head else HAPPENED
+        is_timeless = is_bare or not helpers and tree.tags[verb] in ("VBP", "VBZ")
+        is_reason = any(tree.words[c] in ("because", "as", "since") for c in tree.children[verb])
+        return (
+            above if above in (FUTURE, HYPOTHETICAL) and is_timeless and not is_reason else HAPPENED
+        )
+
+    def _conjoined(self, verb: int, is_bare: bool, depth: int) -> str:
+        tree = self.tree
+        first = tree.heads[verb]
+        if tree.pos[first] not in ("VERB", "AUX"):
+            return HAPPENED
+        if "rather" in tree.words[max(verb - 3, 0) : verb]:
+            return NEGATED
+        above = self.of_verb(first, depth)
+        marker = tree.child(first, ("mark",))
+        if marker is not None and tree.words[marker] in _CONDITIONS:
+            return above
+        has_subject = tree.child(verb, ("nsubj", "nsubjpass")) is not None
+        is_contrast = any(tree.words[c] == "but" for c in tree.children[first] if c < verb)
+        subject = self.clauses[first].pivot
+        shares_no_one = subject is not None and self._is_no_one(subject)
+        return (
+            above
+            if (is_bare or shares_no_one) and not has_subject and not is_contrast
+            else HAPPENED
+        )
+
+    def _after_preposition(self, preposition: int, depth: int) -> str:
+        tree = self.tree
+        word, governor = tree.words[preposition], tree.heads[preposition]
+        if word == "of" and tree.words[preposition - 1] == "instead" or word in ("than", "without"):
+            return NEGATED
+        if word == "from" and tree.lemmas[governor] in _PREVENTING:
+            return FAILED
+        if tree.lemmas[governor] in ("forward", "plan", "think", "hope", "chance", "intention"):
+            return FUTURE if tree.lemmas[governor] in ("forward", "plan") else HYPOTHETICAL
+        is_manner = word in ("by", "before", "after") and tree.pos[governor] == "VERB"
+        above = self.of_verb(governor, depth) if is_manner else HAPPENED
+        return above if above in (FUTURE, HYPOTHETICAL) else HAPPENED
+
+    def _complement(self, verb: int, is_infinitive: bool, depth: int) -> str:
+        """An infinitive or a gerund happened if its governor did, unless that implies otherwise."""
+        tree = self.tree
+        role, head = tree.deps[verb], tree.heads[verb]
+        if role == "conj":
+            return self.of_verb(head, depth)
+        governor = head
+        if tree.lemmas[head] == "be" and (adjective := tree.child(head, ("acomp",))) is not None:
+            governor = adjective if adjective < verb else head
+        lemma = "about" if tree.words[verb - 2 : verb] == ["about", "to"] else tree.lemmas[governor]
+        if tree.pos[head] in ("VERB", "AUX"):
+            above = self.of_verb(head, depth)
+        else:
+            above = (
+                self.of_state(head) if tree.pos[head] == "ADJ" and depth < _DEEPEST else HAPPENED
+            )
+        if above == NEGATED and lemma in _UNDONE_BY_NEGATION:
+            return HAPPENED
+        if lemma in _PRESUPPOSING and not is_infinitive:
+            return HAPPENED
+        if (
+            lemma == "go"
+            and not self.clauses.is_modal(head)
+            or lemma == "try"
+            and not is_infinitive
+        ):
+            return above  # went to get it; tried calling
+        if lemma in _COMPLEMENTS and (
+            role != "advcl" or lemma in ("wait", "ask") or governor != head
+        ):
+            return _COMPLEMENTS[lemma]
+        if lemma in ("like", "love") and above == HYPOTHETICAL:
+            return WANTED
+        if any(tree.words[child] == "too" for child in tree.children[governor]):
+            return NEGATED
+        if role in ("acl", "relcl"):
+            is_picked_out = tree.words[head] in _PICKED_OUT or tree.words[head - 1] in _PICKED_OUT
+            return HAPPENED if is_picked_out else HYPOTHETICAL
+        return above
+
+    def _is_no_one(self, noun: int) -> bool:
+        """Whether a phrase is like "nobody", "no waiter" or "not one server"."""
+        words = self.tree.words
+        if words[noun] in _NO_ONE:
+            return True
+        for child in self.tree.children[noun]:
+            is_not_one = words[child] in ("one", "a") and words[child - 1] == "not" and child > 0
+            is_idiom = words[noun] in ("doubt", "time", "matter") or words[
+                child + 1 : child + 3
+            ] == ["less", "than"]
+            if child < noun and (words[child] in ("no", "neither", "zero", "not") or is_not_one):
+                return not is_idiom
+        return False
+
+    def _is_question(self, root: int) -> bool:
+        """Whether a main clause asks if it is so. One that asks why takes it for granted."""
+        words = [self.tree.words[child] for child in self.tree.children[root]]
+        return any(word.startswith("?") for word in words) and "why" not in words
+
+    def _is_imperative(self, root: int) -> bool:
+        tree = self.tree
+        others = ("nsubj", "nsubjpass", "expl", "aux")
+        return tree.tags[root] == "VB" and tree.child(root, others) is None
