@@ -9,10 +9,9 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
-from spacy.vocab import Vocab
 
 from research.corpora.inscript import InScriptStory, Label, read_inscript
-from spacy_scripts.analysis import Analysis, Tree
+from spacy_scripts.analysis import Analysis, Tree, load_encoder
 from spacy_scripts.chains import Chain
 from spacy_scripts.clusters import Given, Mention
 from spacy_scripts.clusters.given import token_heads
@@ -50,6 +49,10 @@ class GoldStory:
         """What the stages read."""
         return Analysis(self.doc)
 
+    def read(self, method: str) -> Analysis:
+        """The analysis that one of the labeler's methods reads."""
+        return self.analysis.read_by(load_encoder() if method == "best" else None)
+
     @property
     def tree(self) -> Tree:
         """The parse as lists."""
@@ -63,21 +66,25 @@ class GoldStory:
             {words[token]: label for token, label in labels.items() if token in words}
             for labels in (self.participants, self.events)
         )
-        return Gold(self.analysis, participants, events)
+        return Gold(self.analysis, participants, events or None)
 
 
 def load_stories(path: str | Path = DEFAULT_PATH) -> list[GoldStory]:
-    """All stories. Their parses are kept under `corpus/` for the next call."""
+    """All stories of InScript, parsed."""
     stories = read_inscript(path)
+    docs = cached_parses("inscript", stories)
+    return [align(story, doc) for story, doc in zip(stories, docs, strict=True)]
+
+
+def cached_parses(corpus: str, stories: Sequence[InScriptStory]) -> list[Doc]:
+    """The stories' parses, which are kept under `corpus/` for the next call."""
     digest = hashlib.sha256(repr([story.words for story in stories]).encode()).hexdigest()
-    parses = CACHE / f"inscript-{digest[:12]}.spacy"
+    parses = CACHE / f"{corpus}-{digest[:12]}.spacy"
     if not parses.exists():
         nlp = spacy.load(PARSER, exclude=["ner"])
         with atomic(parses) as draft:
             DocBin(docs=parse(nlp, stories)).to_disk(draft)
-    vocab: Vocab = spacy.blank("en").vocab
-    parsed = DocBin().from_disk(parses).get_docs(vocab)
-    return [align(story, doc) for story, doc in zip(stories, parsed, strict=True)]
+    return list(DocBin().from_disk(parses).get_docs(spacy.blank("en").vocab))
 
 
 def parse(nlp: Language, stories: Sequence[InScriptStory]) -> Iterator[Doc]:
@@ -128,11 +135,12 @@ def annotate(story: GoldStory, clusters: str, participants: str) -> Doc:
     or "best" participants. Gold participants come with gold event types."""
     labeler = _script_set(story.scenario, "wordnet" if participants == "gold" else participants)
     given = Given.of_tokens(story.tree, story.clusters) if clusters == "gold" else None
-    labeling = labeler(story.analysis, given)
+    analysis = story.read(labeler.method)
+    labeling = labeler(analysis, given)
     if participants == "gold":
         labeling = _with_gold_labels(labeling, story)
-    views.store(story.doc, story.tree, labeling)
-    extract_events(story.doc, story.analysis)
+    views.store(story.doc, analysis, labeling)
+    extract_events(story.doc, analysis)
     return story.doc
 
 
@@ -158,4 +166,4 @@ def _with_gold_labels(labeling: Labeling, story: GoldStory) -> Labeling:
             entities.append(replace(entity, mentions=mentions))
             reasons.append(Reason(label, 1.0, mentions[0].term, rule="gold") if label else None)
     steps = {verb: step for verb, step in events.items() if step}
-    return Labeling(labeling.script, entities, reasons, steps)
+    return labeling._replace(entities=entities, reasons=reasons, steps=steps)

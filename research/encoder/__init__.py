@@ -1,0 +1,1 @@
+"""Training and scoring the story encoder and its heads."""
