@@ -6,6 +6,7 @@ imports the package only when a component is added, so that other programs see n
 
 import sys
 from collections.abc import Callable
+from functools import partial
 
 from spacy.lang.en import English
 from spacy.language import Language
@@ -17,9 +18,17 @@ Component = Callable[[Doc], Doc]
 _PARSE = ["token.dep", "token.head", "token.pos", "token.lemma"]
 
 
+@registry.misc("spacy_scripts.StoryEncoder.v1")
+def story_encoder(path: str) -> Callable:
+    """Loads an encoder's file at first use, since a saved pipeline holds its own copy."""
+    from spacy_scripts.analysis import load_encoder
+
+    return partial(load_encoder, path)
+
+
 @Language.factory(
     "participant_labeler",
-    default_config={"script": "auto", "method": "best"},
+    default_config={"script": "auto", "method": "best", "encoder": None},
     requires=_PARSE,
     assigns=["token._.participant", "token._.participant_reason", "doc._.clusters", "doc._.script"],
     default_score_weights={
@@ -30,20 +39,20 @@ _PARSE = ["token.dep", "token.head", "token.pos", "token.lemma"]
     },
 )
 def make_participant_labeler(
-    nlp: Language, name: str, script: str | list[str], method: str
+    nlp: Language, name: str, script: str | list[str], method: str, encoder: Callable | None
 ) -> Component:
     """Finds a story's entities, and labels them with the participants of a script."""
     from spacy_scripts.components.participant_labeler import ParticipantLabeler
     from spacy_scripts.extensions import check_pipeline
 
     check_pipeline(nlp, "participant_labeler")
-    return ParticipantLabeler(nlp, name, script=script, method=method)
+    return ParticipantLabeler(nlp, name, script=script, method=method, encoder=encoder)
 
 
 @Language.factory(
     "ple_extractor",
     requires=[*_PARSE, "doc._.clusters"],
-    assigns=["doc._.ples"],
+    assigns=["doc._.ples", "doc._.events"],
     default_score_weights={"ples_f": 0.0},
 )
 def make_ple_extractor(nlp: Language, name: str) -> Component:

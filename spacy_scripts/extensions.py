@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from .analysis.checks import require_english
-from .events import ples_of
+from .events import events_of, ples_of
 from .frames.views import frames_of, set_frames
 from .participants.views import clusters_of, participant_of, reason_of, script_of
 
@@ -16,6 +16,7 @@ _EXTENSIONS: dict[tuple[Any, str], dict[str, Callable]] = {
     (Doc, "script"): {"getter": script_of},
     (Doc, "clusters"): {"getter": clusters_of},
     (Doc, "ples"): {"getter": ples_of},
+    (Doc, "events"): {"getter": events_of},
     (Doc, "frames"): {"getter": frames_of, "setter": set_frames},
     (Token, "participant"): {"getter": participant_of},
     (Token, "participant_reason"): {"getter": reason_of},

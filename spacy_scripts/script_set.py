@@ -14,18 +14,19 @@ from .participants.labeler import Labeler, Labeling
 from .participants.learned import labeler as learned
 from .participants.learned.classifier import Classifier
 from .participants.learned.training import Gold, own_examples, train_own
+from .participants.learned.vectors import WIDTH
 from .scripts import Script, bundled_scripts, load_script
 from .steps.listed import ListedSteps
 from .steps.tagger import StepTagger, verb_examples
 
-METHODS = ("best", "wordnet")
+METHODS = ("best", "fast", "wordnet")
 
 
 def check_method(method: str) -> None:
     """Refuse a method that the labeler does not have."""
     if method not in METHODS:
         raise ScriptsError(
-            f"'participant_labeler' has no method '{method}', only 'best' and 'wordnet'. "
+            f"'participant_labeler' has no method '{method}', only 'best', 'fast' and 'wordnet'. "
             + did_you_mean(method, METHODS)
         )
 
@@ -55,9 +56,10 @@ class Weights:
         batches = []
         if self.mentions and (examples := own_examples(labeler, stories)):
             batches.append((self.mentions, self.mentions.choices(examples)))
-        verbs = self.tagger.classifier if self.tagger else None
-        if verbs and (examples := verb_examples(labeler, stories, verbs.columns)):
-            batches.append((verbs, verbs.choices(examples)))
+        if self.tagger:
+            verbs = self.tagger.classifier
+            if examples := verb_examples(labeler, stories, verbs.columns, self.tagger.verbless):
+                batches.append((verbs, verbs.choices(examples)))
         return batches
 
     def state(self, prefix: str = "") -> tuple[storage.Meta, storage.Arrays]:
@@ -65,7 +67,7 @@ class Weights:
         meta, arrays = self.mentions.state(prefix + "mentions") if self.mentions else ({}, {})
         if self.tagger:
             verb_meta, verb_arrays = self.tagger.classifier.state(prefix + "verbs")
-            meta |= verb_meta
+            meta |= verb_meta | {prefix + "verbless": self.tagger.verbless}
             arrays |= verb_arrays | {prefix + "order": self.tagger.order}
         return meta, arrays
 
@@ -76,7 +78,14 @@ class Weights:
             Classifier.from_state(name, meta, arrays) if name in meta else None
             for name in (prefix + "mentions", prefix + "verbs")
         )
-        return cls(mentions, StepTagger(verbs, arrays[prefix + "order"]) if verbs else None)
+        verbless = meta.get(prefix + "verbless", False)
+        return cls(mentions, verbs and StepTagger(verbs, arrays[prefix + "order"], verbless))
+
+    @property
+    def read_states(self) -> bool:
+        """Whether they were trained on the encoder's states, and so are of no use without it."""
+        classifiers = self.mentions, self.tagger and self.tagger.classifier
+        return any(one and one.width > 3 * WIDTH for one in classifiers)
 
     def fits(self, script: Script) -> bool:
         """Whether the weights are for the script's participants, in its order."""
@@ -84,9 +93,9 @@ class Weights:
 
 
 @cache
-def shipped_weights(script: str) -> Weights:
+def shipped_weights(script: str, method: str) -> Weights:
     """A bundled script's own weights, which are empty if it has no gold."""
-    path = learned.FOLDER / f"{script}.npz"
+    path = learned.FOLDER / method / f"{script}.npz"
     return Weights.from_state(*storage.load(path, learned.KIND)) if path.exists() else Weights()
 
 
@@ -105,7 +114,9 @@ class ScriptSet:
     def __post_init__(self) -> None:
         check_method(self.method)
         self._labelers: dict[tuple[str, Senses | None], Labeler] = {}
-        self._taggers: dict[str, StepTagger | ListedSteps] = {}
+        self._listed = {name: ListedSteps(script) for name, script in self.scripts.items()}
+        for name, weights in self.trained.items():
+            self.set_weights(name, weights)
 
     @classmethod
     def load(cls, script: str | Sequence[str], method: str = "best") -> "ScriptSet":
@@ -136,8 +147,20 @@ class ScriptSet:
         if name is None:
             entities = Resolver.shipped()(analysis, given)
             return Labeling(None, entities, [None] * len(entities))
+        return self.label(name, analysis, given, senses)
+
+    def label(
+        self,
+        name: str,
+        analysis: Analysis,
+        given: Given | None = None,
+        senses: Senses | None = None,
+    ) -> Labeling:
+        """The participants and the steps of a text that has this script."""
         labeling = self.labeler(name, senses)(analysis, given)
-        return labeling._replace(steps=self.tagger(name)(analysis, labeling.labels()))
+        labels, tagger = labeling.labels(), self.tagger(name)
+        listed = self._listed[name](analysis, labels)
+        return labeling._replace(steps=tagger(analysis, labels, listed) if tagger else listed)
 
     def script_of(self, tree: Tree) -> str | None:
         """The name of the text's script, or None if it belongs to none."""
@@ -152,33 +175,45 @@ class ScriptSet:
         if (name, senses) not in self._labelers:
             script = self.scripts[name]
             self._labelers[name, senses] = (
-                learned.LearnedLabeler(script, senses, self.weights(name).mentions)
-                if self.method == "best"
-                else Labeler(script, senses)
+                Labeler(script, senses)
+                if self.method == "wordnet"
+                else learned.LearnedLabeler(
+                    script, senses, self.weights(name).mentions, self.shared
+                )
             )
         return self._labelers[name, senses]
 
-    def tagger(self, name: str) -> StepTagger | ListedSteps:
-        """What finds one script's steps: its learned tagger, or else the verbs that it lists."""
-        if name not in self._taggers:
-            tagger = self.weights(name).tagger if self.method == "best" else None
-            self._taggers[name] = tagger or ListedSteps(self.scripts[name])
-        return self._taggers[name]
+    def tagger(self, name: str) -> StepTagger | None:
+        """One script's learned tagger of steps. Without one, the steps are those that it lists."""
+        return None if self.method == "wordnet" else self.weights(name).tagger
+
+    def steps(self, name: str) -> list[str]:
+        """The steps that can be found for one script."""
+        return (self.tagger(name) or self._listed[name]).steps
+
+    @property
+    def shared(self) -> Classifier:
+        """The learned method's classifier for any script."""
+        return learned.shipped_shared(self.method)
 
     def weights(self, name: str) -> Weights:
         """A script's own weights."""
         if name in self.trained:
             return self.trained[name]
         # A pipeline saved by another release may hold a bundled script with other labels.
-        if name in self.bundled and shipped_weights(name).fits(self.scripts[name]):
-            return shipped_weights(name)
+        if name in self.bundled and shipped_weights(name, self.method).fits(self.scripts[name]):
+            return shipped_weights(name, self.method)
         return Weights()
 
     def set_weights(self, name: str, weights: Weights) -> None:
         """Label by these weights from now on."""
+        if weights.read_states and self.method == "fast":
+            raise ScriptsError(
+                f"The weights for '{name}' were trained with the encoder, which method='fast' does "
+                "not run. Keep method='best', or train them again with method='fast'."
+            )
         self.trained[name] = weights
         self._labelers.clear()
-        self._taggers.clear()
 
     def state(self) -> tuple[storage.Meta, storage.Arrays]:
         """What `storage` saves: the scripts, and any weights that were trained for them."""

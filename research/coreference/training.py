@@ -11,7 +11,7 @@ from spacy_scripts.clusters.entities import Entity
 from spacy_scripts.clusters.features import link_features
 from spacy_scripts.clusters.given import Given
 from spacy_scripts.clusters.mentions import Mention
-from spacy_scripts.clusters.resolver import Resolver
+from spacy_scripts.clusters.resolver import Odds, Resolver
 from spacy_scripts.linear import Choices, Matrix, fit
 
 _L2 = 5.0  # Set by judgement.
@@ -45,7 +45,9 @@ class _Oracle:
         self.right: list[bool] = []
         self.sizes: list[int] = []
 
-    def __call__(self, tree: Tree, mention: Mention, candidates: list[Entity]) -> Entity | None:
+    def __call__(
+        self, tree: Tree, mention: Mention, candidates: list[Entity], _: Odds
+    ) -> Entity | None:
         chain = self.chain_of.get(mention.head)
         if chain is None:
             return None

@@ -101,7 +101,7 @@ def cloze(system: System, training: list[GoldStory], test: list[GoldStory]) -> d
     """Each predictor's ranks for the gold cases, when all that it sees is the system's events."""
 
     def events(story: GoldStory) -> Chain:
-        views.store(story.doc, story.tree, system(story.analysis))
+        views.store(story.doc, story.analysis, system(story.analysis))
         extract_events(story.doc, story.analysis)
         return chain_of(story.doc, story.id)
 

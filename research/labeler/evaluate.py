@@ -8,15 +8,16 @@ from typing import Any
 import srsly
 import typer
 
-from research.corpora.gold import DEFAULT_PATH, GoldStory, load_stories
+from research.corpora.gold import GoldStory, load_stories
+from research.corpora.restaurant import real_stories
 from research.labeler.shared import learn_topics, shared_examples, train_shared
 from research.labeler.train import by_scenario, training_stories
 from spacy_scripts.evaluation.labels import micro_f1
 from spacy_scripts.participants.detection import Topics, detect
-from spacy_scripts.participants.labeler import Labeler
+from spacy_scripts.participants.labeler import UNSAID, Labeler
 from spacy_scripts.participants.learned.labeler import LearnedLabeler
 from spacy_scripts.participants.learned.training import Gold
-from spacy_scripts.script_set import ScriptSet
+from spacy_scripts.script_set import METHODS, ScriptSet
 from spacy_scripts.scripts import load_script
 
 OUTPUT = Path("metrics/labeler.json")
@@ -30,7 +31,8 @@ def participant_scores(stories: Sequence[GoldStory], answer: Answer) -> dict[str
     """Micro-F1 over every token, and over only the heads that the corpus annotates."""
     pairs: defaultdict[str, list[tuple[str | None, str | None]]] = defaultdict(list)
     for story in stories:
-        found, gold = answer(story), story.gold.participants or {}
+        found, gold = dict(answer(story)), story.gold.participants or {}
+        found.pop(UNSAID, None)
         for scope, words in ("all tokens", {*found, *gold}), ("annotated heads", set(gold)):
             others = [word for word in words if story.tree.words[word] not in _FIRST_PERSON]
             pairs[scope] += [(found.get(word), gold.get(word)) for word in words]
@@ -46,12 +48,6 @@ def event_scores(stories: Sequence[GoldStory], answer: Answer) -> dict[str, floa
         steps += [(found.get(word), gold.get(word)) for word in {*found, *gold}]
         verbs += [(found.get(word) or "-", step or "-") for word, step in gold.items()]
     return {"steps": _f1(steps), "annotated verbs, no step as a class": _f1(verbs)}
-
-
-def find_steps(script_set: ScriptSet, story: GoldStory) -> dict[int, str]:
-    """The steps that are found in a story, given its scenario."""
-    labels = script_set.labeler(story.scenario)(story.analysis).labels()
-    return script_set.tagger(story.scenario)(story.analysis, labels)
 
 
 def left_out(gold: dict[str, list[Gold]], names: Sequence[str]) -> dict[str, Labeler]:
@@ -91,27 +87,31 @@ def _f1(pairs: Sequence[tuple[str | None, str | None]]) -> float:
     return scores.f1 if scores else 0.0
 
 
-def main(inscript: str = typer.Argument(DEFAULT_PATH)) -> None:
+def scores(script_set: ScriptSet, stories: Sequence[GoldStory]) -> dict[str, float]:
+    """The participants' and the steps' scores, given each story's scenario."""
+    found = {s.id: script_set.label(s.scenario, s.read(script_set.method)) for s in stories}
+    participants = participant_scores(stories, lambda story: found[story.id].labels())
+    return participants | event_scores(stories, lambda story: found[story.id].steps)
+
+
+def main(shared: Path) -> None:
     """Write metrics/labeler.json."""
-    stories = load_stories(inscript)
-    test = [story for story in stories if story.split == "test"]
-    gold = by_scenario(training_stories(stories))
-    names = sorted({story.scenario for story in test})
-    best, wordnet = ScriptSet.load("auto"), ScriptSet.load("auto", "wordnet")
-    labelers = {
-        "wordnet": {name: wordnet.labeler(name) for name in names},
-        "best, scenario left out": left_out(gold, names),
-        "best": {name: best.labeler(name) for name in names},
-    }
-
-    def labels(system: Mapping[str, Labeler]) -> Answer:
-        return lambda story: system[story.scenario](story.analysis).labels()
-
+    inscript, restaurant = (
+        [story for story in stories if story.split == "test"]
+        for stories in (load_stories(shared / "inscript"), real_stories(shared))
+    )
+    sets = {method: ScriptSet.load("auto", method) for method in METHODS}
+    gold = by_scenario(training_stories(shared), "fast")
+    # The encoder has seen every scenario, so only the method without it can leave one out.
+    others = left_out(gold, sorted({story.scenario for story in inscript}))
     results: dict[str, Any] = {
-        "stories": len(test),
-        "participants": {name: participant_scores(test, labels(s)) for name, s in labelers.items()},
-        "event types": event_scores(test, lambda story: find_steps(best, story)),
-        "detection": detection_scores(test, gold, best),
+        "stories": {"InScript": len(inscript), "restaurant": len(restaurant)},
+        "InScript": {method: scores(one, inscript) for method, one in sets.items()},
+        "InScript, fast, scenario left out": participant_scores(
+            inscript, lambda story: others[story.scenario](story.analysis).labels()
+        ),
+        "restaurant": {method: scores(one, restaurant) for method, one in sets.items()},
+        "detection": detection_scores(inscript, gold, sets["fast"]),
     }
     OUTPUT.parent.mkdir(exist_ok=True)
     srsly.write_json(OUTPUT, results)

@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 
 from .. import storage
 from ..corpus import docbin
-from ..corpus.rows import Layout
+from ..corpus.rows import ROWS, Layout
 from ..corpus.writers import Table, output_format, write_pieces
 from ..errors import ScriptsError
 from ..jobs.checkpoints import job_folder
@@ -42,18 +42,18 @@ def extract(
     model: Location | None = None,
     job: Job | None = None,
 ) -> Extracted:
-    """Write a row for each event, or with `rows="frames"` for each frame.
+    """Write a row for each PLE; with `rows="all"` for each event; with "frames" for each frame.
 
     The name of `output` gives the format: .jsonl, .csv or .tsv, each with an optional .gz; .spacy
     for a DocBin; or a last slash for a folder of DocBins. A binary stream gets JSON Lines.
     `surprisal` uses the script's bundled predictor, and `model` one that `train` saved.
     """
-    if rows not in ("events", "frames"):
-        raise ScriptsError(f"Rows are 'events' or 'frames', not '{rows}'.")
+    if rows not in ROWS:
+        raise ScriptsError(f"Rows are 'events', 'all' or 'frames', not '{rows}'.")
     name = output if isinstance(output, str | Path) else None
     format = "jsonl" if name is None else output_format(name)
     frames, surprisal = frames or rows == "frames", surprisal or bool(model)
-    options = {"events": rows == "events" or surprisal, "frames": frames, "surprisal": surprisal}
+    options = {"events": rows != "frames" or surprisal, "frames": frames, "surprisal": surprisal}
     plan = Plan.of(stories, job, name, script=script, model=model, many=False, **options)
     if format == "docbin" and plan.survey.characters > _ONE_DOCBIN:
         raise ScriptsError(

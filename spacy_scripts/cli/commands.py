@@ -97,7 +97,11 @@ def extract(
     ] = "-",
     frames: Annotated[bool, Option("--frames", help="Add each event's frame and roles.")] = False,
     rows: Annotated[
-        str, Option(metavar="KIND", help="A row for each of: events, frames.")
+        str,
+        Option(
+            metavar="KIND",
+            help="A row for each of: events (PLEs), all (states and nouns too), frames.",
+        ),
     ] = "events",
     surprisal: Annotated[
         bool, Option("--surprisal", help="Add each event's surprisal. --model implies it.")
@@ -121,7 +125,7 @@ def extract(
     )
     empty = f", none in {found.without_rows:,} of them" if found.without_rows else ""
     stories = count(found.stories, "story", "stories")
-    say(f"Found {count(found.rows, rows[:-1])} in {stories}{empty}.")
+    say(f"Found {count(found.rows, 'frame' if rows == 'frames' else 'event')} in {stories}{empty}.")
 
 
 @command

@@ -25,6 +25,10 @@ _PRONOUNS = {
 _PRO_FORMS = dict.fromkeys(("this", "that", "these", "those"), "this")
 _PRO_FORMS |= dict.fromkeys("one ones mine ours yours hers theirs".split(), "one")
 _PRO_FORMS |= {"there": "there", "here": "there"}
+_EPITHETS = frozenset("boy chap dude fellow gal gentleman girl guy kid lad lady man woman".split())
+_WEATHER = frozenset("drizzle hail rain sleet snow storm thunder".split())
+_IMPERSONAL = frozenset("appear happen seem transpire turn".split())
+_TIMES = frozenset("dark early late midnight noon rainy sunny time windy".split())
 _QUESTIONS = frozenset({"who", "whom", "whose", "which", "what"})
 _PROFILES = {
     kind: Profile(kind, kind in ("i", "we", "you", "he", "she"), frozenset({kind}))
@@ -32,9 +36,9 @@ _PROFILES = {
 }
 _NOMINAL = frozenset({"NOUN", "PROPN", "PRON"})
 _ADVERBIAL = frozenset({"there", "one", "home"})
-_ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "dative", "pobj", "obl"})
+_ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "dative", "pobj"})
 _PRENOMINAL = frozenset({"det", "predet", "poss", "amod", "compound", "nummod", "nmod"})
-_MODIFIERS = frozenset({"amod", "compound", "nmod", "flat"})
+_MODIFIERS = frozenset({"amod", "compound", "nmod"})
 _IDIOMS = {"course": "of", "order": "in", "fact": "in", "example": "for", "total": "in"}
 # A bare capitalised word of these kinds is more likely a name: Bill, Penny, Robin, Rose.
 _NAME_LIKE = ("noun.communication", "noun.possession", "noun.animal", "noun.plant", "noun.act")
@@ -78,13 +82,15 @@ def find_mentions(
         if tag not in _NOMINAL and dep not in _ARGUMENTS and word not in heads:
             if text not in _ADVERBIAL or dep == "nummod":
                 continue
-        elif (dep in ("det", "expl", "flat") or tag in ("PUNCT", "ADP")) and word not in heads:
+        elif (dep in ("det", "expl") or tag in ("PUNCT", "ADP")) and word not in heads:
             continue
         role, governor = tree.governor(word)
         relative = text == "that" and deps[governor] == "relcl" and word < governor
         if (relative or text in _QUESTIONS) and word not in heads:
             continue  # A clause reads a relative pronoun as its noun.
         if _IDIOMS.get(text) == words[word - 1] and word not in heads:
+            continue
+        if text == "it" and role == "nsubj" and _is_empty_it(tree, governor):
             continue
         if word in measured:
             role, governor = measured[word].role, measured[word].governor
@@ -107,6 +113,35 @@ def find_mentions(
     return mentions
 
 
+def is_epithet(mention: Mention) -> bool:
+    """Whether a mention is like "the man", which mostly stands for someone who has another noun."""
+    return (
+        mention.term in _EPITHETS
+        and mention.determiner in ("the", "this", "that")
+        and not mention.plural
+    )
+
+
+def _is_empty_it(tree: Tree, verb: int) -> bool:
+    """Whether the subject is that of "it rained", "it got late" or "it seems that ..."."""
+    lemma, complement = tree.lemmas[verb], tree.child(verb, ("acomp", "attr", "advmod", "oprd"))
+    if lemma in _IMPERSONAL:
+        return (
+            tree.child(verb, ("ccomp", "csubj", "advcl")) is not None
+            and tree.child(verb, ("acomp", "oprd", "xcomp")) is None
+        )
+    is_time = (
+        complement is not None
+        and lemma in ("be", "get", "grow")
+        and tree.words[complement] in _TIMES
+    )
+    return (
+        lemma in _WEATHER
+        or is_time
+        and (lemma != "be" or tree.words[complement or 0] not in ("late", "early"))
+    )
+
+
 def _noun_phrase(
     tree: Tree, head: int, role: str, governor: int, vocabulary: Container[str]
 ) -> tuple[Mention, int]:
@@ -115,9 +150,7 @@ def _noun_phrase(
     start, end, determiner, modifiers = head, head + 1, "", []
     for child in tree.children[head]:
         dep = deps[child]
-        if dep == "flat" and child > head:
-            end = child + 1
-        elif child < head and dep in _PRENOMINAL:
+        if child < head and dep in _PRENOMINAL:
             start = min(start, child)
             if dep in _MODIFIERS:
                 modifiers.append(words[child])
@@ -142,7 +175,11 @@ def _noun_phrase(
 
     kind, profile = "noun", noun_profile(term)
     alone = start == head and role == "nsubj"  # A tagger takes an opening Bill or Rose for a noun.
-    if not tree.lower[head] and (tree.pos[head] == "PROPN" or alone and is_given_name(words[head])):
+    if (
+        not tree.lower[head]
+        and head not in tree.numbers
+        and (tree.pos[head] == "PROPN" or alone and is_given_name(words[head]))
+    ):
         place = role in ("at", "in", "near")
         first = head
         while first > start and tree.pos[first - 1] == "PROPN" and not tree.lower[first - 1]:

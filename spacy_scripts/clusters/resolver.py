@@ -12,20 +12,29 @@ from ..analysis.quotations import find_quotations
 from .entities import THEY, Entity
 from .features import link_features
 from .given import Given
-from .mentions import Mention, find_mentions
-from .speakers import speakers
+from .links import Links, find_links
+from .mentions import Mention, find_mentions, is_epithet
+from .speakers import is_vocative, speakers
 
 WEIGHTS = storage.DATA / "resolver.npz"
 KIND = "resolver"
 
-Choose = Callable[[Tree, Mention, list[Entity]], Entity | None]
+Odds = Mapping[Entity | None, float]
+"""The encoder's probability for each entity, and under None for a new one."""
+Choose = Callable[[Tree, Mention, list[Entity], Odds], Entity | None]
 
 _FIRST_AND_SECOND_PERSON = ("i", "we", "you")
+_THIRD_PERSON = ("he", "she", "it", "they")
 _AGREES_AS = {"he": "he", "she": "she", "it": "it", "they": "they", "this": "it", "there": "it"}
 # InScript seldom links a pronoun to anything but a participant, so the weights too readily leave
 # an "it" or "they" that is no subject unlinked. Of values from 0 to 3, this is the least with the
 # best pronoun accuracy on the development stories: 0.733, against 0.722 at 0, with the same B³.
 _OBJECT_LINK_BIAS = 1.2
+# With the encoder, chosen on the development parts of InScript and LitBank.
+FEATURE_WEIGHT = 0.15  # What the features' score counts for beside the encoder's log probability.
+LINK_BIAS = 1.0
+OVERRULING = 0.5  # The probability at which it may link what does not agree in number or gender.
+_FLOOR = 0.002
 # Set by judgement, to bound the work for each mention.
 _MAX_CANDIDATES = 8  # entities that agree with a pronoun
 _MAX_ENTITIES_BACK = 60
@@ -43,12 +52,18 @@ class Resolver:
     def from_weights(cls, weights: Mapping[str, float]) -> "Resolver":
         """A resolver that takes the candidate whose features weigh most."""
 
-        def choose(tree: Tree, mention: Mention, candidates: list[Entity]) -> Entity | None:
+        def choose(
+            tree: Tree, mention: Mention, candidates: list[Entity], odds: Odds
+        ) -> Entity | None:
             rows = link_features(tree, mention, candidates)
             scores = [sum(filter(None, map(weights.get, row))) for row in rows]
-            new, *old = scores
             if mention.kind in ("it", "they") and mention.role != "nsubj":
-                new -= _OBJECT_LINK_BIAS
+                scores[0] -= _OBJECT_LINK_BIAS
+            if odds:
+                logs = (log(odds.get(entity, 0) + _FLOOR) for entity in (None, *candidates))
+                scores = [FEATURE_WEIGHT * a + b for a, b in zip(scores, logs, strict=True)]
+                scores[0] -= LINK_BIAS
+            new, *old = scores
             top = max(old)
             # A new entity has to be likelier than all the old ones together.
             linked = top + log(sum(exp(score - top) for score in old))
@@ -69,7 +84,10 @@ class Resolver:
     ) -> list[Entity]:
         """The entities in order of first mention. `given` chains are kept and completed."""
         given = given or Given({}, distinct=False)
-        mentions = find_mentions(analysis.tree, vocabulary, given.chain_of)
+        heads = set(given.chain_of)
+        if analysis.encoding:
+            heads.update(word for one in analysis.predicates for word in one.clause[1:4])
+        mentions = find_mentions(analysis.tree, vocabulary, heads)
         return _Resolution(analysis, self.choose, given).run(mentions)
 
 
@@ -83,19 +101,28 @@ class _Resolution:
         self.chained: set[Entity] = set()
         self.recent: dict[Entity, None] = {}
         self.by_key: defaultdict[object, dict[Entity, None]] = defaultdict(dict)
+        self.by_number: dict[tuple[str, str], Mention] = {}
         self.narrators: defaultdict[str, Entity] = defaultdict(Entity)
         self.groups: dict[int, Entity] = {}
+        self.links: Links = {}
 
     def run(self, mentions: list[Mention]) -> list[Entity]:
         quotations = find_quotations(self.tree)
         quoted = {w: n for n, q in enumerate(quotations) for w in range(q.start, q.end)}
+        anaphors = [m for m in mentions if m.kind in _THIRD_PERSON or is_epithet(m)]
+        self.links = find_links(self.analysis, mentions, anaphors)
         spoken = []
+        addressee = None
         for mention in mentions:
             if mention.kind not in _FIRST_AND_SECOND_PERSON:
                 self._place(mention, self._antecedent)
                 self._remember(mention)
+                if mention.head not in quoted and is_vocative(self.tree, mention):
+                    addressee = self.entity_at[mention.head]
             elif mention.head in quoted:
                 spoken.append(mention)  # The speaker may be named after the quotation.
+            elif mention.kind == "you" and addressee:
+                self._place(mention, lambda _, known=addressee: known)  # type: ignore[misc]
             else:
                 self._place(mention, lambda m: self.narrators[m.kind]).narrator = True
         if spoken:
@@ -135,6 +162,8 @@ class _Resolution:
             return
         _move_last(self.recent, entity)
         if mention.kind == "noun" or mention.kind == "name":
+            if number := self.tree.numbers.get(mention.head):
+                self.by_number[mention.term, number] = mention
             for key in _keys(mention):
                 _move_last(self.by_key[key], entity)
             if mention.role == "conj" and (partner := self.entity_at.get(mention.governor)):
@@ -149,6 +178,8 @@ class _Resolution:
         )
         group.members.append(entity)
         self.groups[mention.head] = group
+        if (conjunction := self.tree.child(mention.governor, ("cc",))) is not None:
+            self.groups[conjunction] = group
         _move_last(self.recent, group)
 
     def _antecedent(self, mention: Mention) -> Entity | None:
@@ -156,7 +187,7 @@ class _Resolution:
         if self.given.chain_of.get(mention.head) in self.given.members:
             return None  # It stands for a conjoined phrase, which is no entity yet.
         if kind == "noun" or kind == "name":
-            return self._named_again(mention) or self._repeated(mention)
+            return self._named_again(mention) or self._repeated(mention) or self._epithet(mention)
         if self.given.distinct and mention.head not in self.given.chain_of:
             return None  # A full coreference system has seen this pronoun and left it.
         pronoun = "they" if mention.plural else _AGREES_AS.get(kind)
@@ -171,7 +202,48 @@ class _Resolution:
             and not (kind == "there" and entity.person)
         )
         candidates = list(islice(agreeing, _MAX_CANDIDATES))
-        return self.choose(self.tree, mention, candidates) if candidates else None
+        odds = self._odds(mention)
+        for entity, probability in odds.items():
+            if entity and probability > OVERRULING and entity not in (subject, *candidates):
+                candidates.append(entity)
+        return self.choose(self.tree, mention, candidates, odds) if candidates else None
+
+    def _odds(self, mention: Mention) -> Odds:
+        odds: defaultdict[Entity | None, float] = defaultdict(float)
+        for word, probability in self.links.get(mention.head, ()):
+            entity = self.entity_at.get(self._described(word)) or self.groups.get(word)
+            if word == mention.head:
+                odds[None] += probability
+            elif entity and not entity.narrator:
+                odds[entity] += probability
+        return odds
+
+    def _described(self, word: int) -> int:
+        """Tom, for the man of "Tom was a tall man" or "Tom, a tall man". Otherwise the word."""
+        tree = self.tree
+        dep, head = tree.deps[word], tree.heads[word]
+        other = head if dep == "appos" else tree.child(head, ("nsubj",)) if dep == "attr" else None
+        entity = None if other is None else self.entity_at.get(other)
+        return other if other is not None and entity and entity.person else word
+
+    def _epithet(self, mention: Mention) -> Entity | None:
+        """The person just spoken of, whom "the man" or "this lovely lady" names again."""
+        if not is_epithet(mention) or self.given.distinct:
+            return None
+        odds, subject = self._odds(mention), self._subject_beside(mention)
+        fitting = [
+            entity
+            for entity in islice(reversed(self.recent), _MAX_CANDIDATES)
+            if entity.person
+            and entity is not subject
+            and entity.last
+            and 0 < self.tree.sentences[mention.head] - self.tree.sentences[entity.last.head] <= 2
+            and entity.pronouns & mention.profile.pronouns - {"it"}
+        ]
+        is_described = self.tree.child(mention.head, ("prep", "relcl", "acl")) is not None
+        if not fitting or is_described:  # the lady beside us
+            return None
+        return max(fitting, key=lambda entity: odds.get(entity, 0))
 
     def _subject_beside(self, mention: Mention) -> Entity | None:
         """The subject of the pronoun's own verb: in "she thanked her", someone else."""
@@ -206,11 +278,14 @@ class _Resolution:
         for key in _keys(mention):
             if key in self.by_key:
                 found.update(dict.fromkeys(islice(reversed(self.by_key[key]), _MAX_NAMESAKES)))
+        if number := self.tree.numbers.get(mention.head):
+            numbered = self.by_number.get((mention.term, number))
+            return numbered and self.entity_at[numbered.head]
         if not found:
             return None
         if mention.kind == "name":
             return next((e for e in found if _same_name(mention, e)), None)
-        return self.choose(self.tree, mention, list(found))
+        return self.choose(self.tree, mention, list(found), {})
 
 
 def _keys(mention: Mention) -> tuple[object, ...]:

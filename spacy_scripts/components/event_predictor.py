@@ -203,7 +203,7 @@ class EventPredictor(SavedComponent, LabelerListener):
 
     def _event_types(self, script: str) -> Collection[str]:
         """The steps that the pipeline's labeler can mark."""
-        return self.labeler.script_set.tagger(script).steps
+        return self.labeler.script_set.steps(script)
 
     def _own_script(self) -> str:
         """The labeler's one script, or in a pipeline with no labeler, the models' one script."""

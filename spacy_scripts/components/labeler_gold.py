@@ -1,6 +1,6 @@
 """Training and scoring `participant_labeler` on spaCy's Examples, whose gold labels are spans."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -11,7 +11,6 @@ from spacy.training import Example
 from thinc.api import Optimizer
 
 from ..analysis import Analysis, Tree
-from ..analysis.checks import require_parse
 from ..clusters.given import head_of, words_in
 from ..errors import ScriptsError
 from ..evaluation.labels import Scores, micro_f1
@@ -24,6 +23,7 @@ from ..scripts import Script
 from .upstream import annotated_before
 
 PARTICIPANTS, EVENTS = "participants", "events"
+Analyse = Callable[[Doc], Analysis]
 
 
 def has_gold(example: Example) -> bool:
@@ -31,18 +31,20 @@ def has_gold(example: Example) -> bool:
     return PARTICIPANTS in example.reference.spans or EVENTS in example.reference.spans
 
 
-def parsed(examples: Sequence[Example], nlp: Language | None, name: str) -> list[Gold]:
+def parsed(
+    examples: Sequence[Example], nlp: Language | None, name: str, analyse: Analyse
+) -> list[Gold]:
     """The examples as stories, parsed by the components before `name` if they have no parse."""
     docs: Iterable[Doc] = [example.predicted.copy() for example in examples]
     if nlp and not examples[0].predicted.has_annotation("DEP"):
         docs = annotated_before(nlp, name, docs)
-    return [_gold(doc, x.reference, name) for doc, x in zip(docs, examples, strict=True)]
+    return [_gold(analyse(doc), x.reference) for doc, x in zip(docs, examples, strict=True)]
 
 
 def fit(script_set: ScriptSet, stories: Sequence[Gold]) -> None:
     """Replace the script's own weights with the best ones for these stories."""
     script = _script_to_train(script_set)
-    script_set.set_weights(script.name, Weights.train(script, stories))
+    script_set.set_weights(script.name, Weights.train(script, stories, script_set.shared))
 
 
 class Trainer:
@@ -57,12 +59,12 @@ class Trainer:
                 f"or doc.spans['{EVENTS}'], and pass the examples to nlp.initialize first."
             )
         script_set.set_weights(script.name, self.weights)
-        self.labeler = LearnedLabeler(script, own=self.weights.mentions)
+        self.labeler = LearnedLabeler(script, own=self.weights.mentions, shared=script_set.shared)
         self._gradients: dict[int, tuple[np.ndarray, np.ndarray]] = {}
 
-    def learn(self, examples: Iterable[Example], name: str) -> float:
+    def learn(self, examples: Iterable[Example], analyse: Analyse) -> float:
         """Gather the examples' gradients, and return their loss."""
-        stories = [_gold(example.predicted, example.reference, name) for example in examples]
+        stories = [_gold(analyse(example.predicted), example.reference) for example in examples]
         total = 0.0
         for classifier, batch in self.weights.batches(self.labeler, stories):
             weights = classifier.weights
@@ -97,17 +99,15 @@ def score(examples: Sequence[Example]) -> dict[str, Any]:
 
 
 def _script_to_train(script_set: ScriptSet) -> Script:
-    if script_set.method != "best" or len(script_set.scripts) > 1:
+    if script_set.method == "wordnet" or len(script_set.scripts) > 1:
         raise ScriptsError(
-            "'participant_labeler' learns one script, with method='best'. Name that script in its "
-            "config, or list the component under frozen_components."
+            "'participant_labeler' learns one script, with method 'best' or 'fast'. Name that script "
+            "in its config, or list the component under frozen_components."
         )
     return next(iter(script_set.scripts.values()))
 
 
-def _gold(doc: Doc, reference: Doc, name: str) -> Gold:
-    require_parse(doc, name)
-    analysis = Analysis(doc)
+def _gold(analysis: Analysis, reference: Doc) -> Gold:
     labels = (_head_labels(analysis.tree, reference, key) for key in (PARTICIPANTS, EVENTS))
     return Gold(analysis, *labels)
 

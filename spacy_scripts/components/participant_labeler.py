@@ -3,9 +3,11 @@
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
@@ -13,7 +15,7 @@ from spacy.util import load_config
 from thinc.api import Optimizer
 
 from .. import layers, storage
-from ..analysis import Analysis
+from ..analysis import Analysis, load_encoder
 from ..analysis.checks import require_parse
 from ..clusters import Given
 from ..errors import ScriptsError
@@ -26,6 +28,10 @@ from . import labeler_gold, spacy_wordnet
 from .base import SavedComponent
 from .linking import ListenedToLabeler
 
+if TYPE_CHECKING:
+    from ..analysis.story_encoder import StoryEncoder
+
+_ENCODER = "encoder"
 KIND = "participant labeller"
 # In a pipeline's meta, the names of its labelers. spaCy passes a saved meta to the factories.
 _META_KEY = "spacy_scripts_saved"
@@ -38,9 +44,19 @@ class ParticipantLabeler(SavedComponent, ListenedToLabeler):
     reads_analysis = True
     file_name = "labeller.npz"
 
-    def __init__(self, nlp: Language, name: str, *, script: str | list[str], method: str) -> None:
+    def __init__(
+        self,
+        nlp: Language,
+        name: str,
+        *,
+        script: str | list[str],
+        method: str,
+        encoder: "Callable[[], StoryEncoder] | None" = None,
+    ) -> None:
         super().__init__(nlp, name)
         check_method(method)
+        self._load_encoder = encoder
+        self._own_encoder: StoryEncoder | None = None
         self._settings: dict[str, Any] = {"script": script, "method": method}
         self._defaults = nlp.get_factory_meta("participant_labeler").default_config or {}
         self._is_restored = nlp.path is None and name in nlp.meta.get(_META_KEY, ())
@@ -76,13 +92,26 @@ class ParticipantLabeler(SavedComponent, ListenedToLabeler):
         scripts = self._script_set.scripts if isinstance(self._script_set, ScriptSet) else {}
         return tuple({label: None for s in scripts.values() for label in s.participants})
 
+    @property
+    def encoder(self) -> "StoryEncoder | None":
+        """The encoder of `method="best"`: a saved pipeline's, the config's, or the shipped one."""
+        if self.script_set.method != "best":
+            return None
+        if self._own_encoder is None and self._load_encoder:
+            self._own_encoder = self._load_encoder()
+        return self._own_encoder or load_encoder()
+
+    def analyse(self, doc: Doc) -> Analysis:
+        """The analysis that the component's method reads."""
+        require_parse(doc, self.name)
+        return Analysis.of(doc).read_by(self.encoder)
+
     def annotate(self, docs: Sequence[Doc]) -> None:
         for doc in docs:
-            require_parse(doc, self.name)
-            analysis = Analysis.of(doc)
+            analysis = self.analyse(doc)
             labeling = self.script_set(analysis, Given.on(doc, analysis.tree), self._senses(doc))
             layers.clear(doc, events.LAYER)
-            views.store(doc, analysis.tree, labeling)
+            views.store(doc, analysis, labeling)
 
     def _senses(self, doc: Doc) -> Senses | None:
         """spacy-wordnet's senses, if it stands earlier in the pipeline."""
@@ -107,7 +136,8 @@ class ParticipantLabeler(SavedComponent, ListenedToLabeler):
         self._trainer = None
         examples = [example for example in get_examples() if labeler_gold.has_gold(example)]
         if examples:
-            labeler_gold.fit(self.script_set, labeler_gold.parsed(examples, nlp, self.name))
+            stories = labeler_gold.parsed(examples, nlp, self.name, self.analyse)
+            labeler_gold.fit(self.script_set, stories)
 
     def update(
         self,
@@ -120,7 +150,7 @@ class ParticipantLabeler(SavedComponent, ListenedToLabeler):
         """Add the examples' gradient, and follow it if there is an optimizer."""
         self._trainer = self._trainer or labeler_gold.Trainer(self.script_set)
         losses = {} if losses is None else losses
-        losses[self.name] = losses.get(self.name, 0.0) + self._trainer.learn(examples, self.name)
+        losses[self.name] = losses.get(self.name, 0.0) + self._trainer.learn(examples, self.analyse)
         if sgd:
             self.finish_update(sgd)
         return losses
@@ -136,28 +166,34 @@ class ParticipantLabeler(SavedComponent, ListenedToLabeler):
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         meta, arrays = self.script_set.state()
+        # Weights fit only the encoder that they were trained on, which a release may replace.
+        is_needed = any(weights.read_states for weights in self.script_set.trained.values())
+        if (is_needed or self._load_encoder or self._own_encoder) and self.encoder:
+            arrays[_ENCODER] = np.frombuffer(self.encoder.to_bytes(), np.uint8)
         return storage.pack(KIND, meta | {"settings": self._settings}, arrays)
 
     def from_bytes(
         self, data: bytes, *, exclude: Iterable[str] = (), source: str = "The data"
     ) -> "ParticipantLabeler":
-        self._script_set = storage.restore(
-            data, KIND, lambda meta, arrays: ScriptSet.from_state(meta, arrays, source), source
-        )
-        self._trainer = None
+        self._script_set = storage.restore(data, KIND, partial(self._restore, source), source)
         return self
+
+    def _restore(self, source: str, meta: storage.Meta, arrays: storage.Arrays) -> ScriptSet:
+        self._trainer = None
+        self._own_encoder = load_encoder(arrays[_ENCODER].tobytes()) if _ENCODER in arrays else None
+        return ScriptSet.from_state(meta, arrays, source)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ParticipantLabeler":
         """Load the saved scripts and weights, then apply what the pipeline's config overrides."""
         file, config = Path(path) / self.file_name, Path(path).parent / "config.cfg"
         meta, arrays = storage.load(file, KIND)
-        script_set = ScriptSet.from_state(meta, arrays, str(file))
+        script_set = self._restore(str(file), meta, arrays)
         if config.exists():
             # Release 0.1.0 kept the settings only in the pipeline's config.
             components = load_config(config, interpolate=True)["components"]
             saved = meta.get("settings") or components.get(Path(path).name, self._settings)
             script_set = self._overridden(script_set, saved)
-        self._script_set, self._trainer = script_set, None
+        self._script_set = script_set
         return self
 
     def _overridden(self, saved: ScriptSet, saved_settings: dict[str, Any]) -> ScriptSet:

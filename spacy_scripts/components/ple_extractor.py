@@ -7,23 +7,28 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..analysis import Analysis
+from ..analysis import Analysis, load_encoder
 from ..analysis.checks import require_parse
 from ..evaluation.labels import Scores
 from ..events import ples_of
 from ..events.extraction import extract_events
+from ..participants.views import was_encoded
 from .base import Component
+from .linking import LabelerListener
 
 
-class PLEExtractor(Component):
-    """Sets `doc._.ples`. It has no settings and no weights."""
+class PLEExtractor(Component, LabelerListener):
+    """Sets `doc._.ples` and `doc._.events`. It reads a Doc as the labeler did."""
 
     reads_analysis = True
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         for doc in docs:
             require_parse(doc, self.name)
-            extract_events(doc, Analysis.of(doc))
+            encoder = None
+            if was_encoded(doc):
+                encoder = self.labeler and self.labeler.encoder or load_encoder()
+            extract_events(doc, Analysis.of(doc).read_by(encoder))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Agreement with the PLEs of the reference Docs that have them."""

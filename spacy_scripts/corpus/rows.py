@@ -1,13 +1,13 @@
 """An annotated Doc as flat rows: one for each event, or one for each frame."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
 from ..chains import SLOTS
-from ..events import EventView, ples_of
+from ..events import EventView, events_of, ples_of
 from ..events.frames import EventFrame
 from ..frames.views import Frame, frames_of
 from ..participants.views import script_of
@@ -18,9 +18,16 @@ _EVENT = (
     *("id", "start", "end", "ple", "verb", "particle", "negated"),
     *(name for slot in SLOTS for name in (slot, *(f"{slot}_{key}" for key in _SPAN))),
     *("preps", "event_type", "script", "sentence"),
+    *("happened", "status", "kind", "conjuncts"),
 )
 _FRAME = ("id", "start", "end", "frame", "target", "probability", "roles", "sentence")
 _COPIED = ("verb", "particle", "negated", *SLOTS, "event_type", "surprisal")
+_COPIED += ("happened", "status", "kind")
+ROWS: dict[str, Callable[[Doc], Sequence[EventView | Frame] | None]] = {
+    "events": ples_of,
+    "all": events_of,
+    "frames": frames_of,
+}
 _CONTEXT = 500
 """The most characters of a sentence on each side, so that text without full stops stays linear."""
 
@@ -28,14 +35,14 @@ _CONTEXT = 500
 class Layout(NamedTuple):
     """The columns of the rows: ours, and then the input's."""
 
-    of_frames: bool
+    kind: str
     own: tuple[str, ...]
     kept: Mapping[str, str]
     """Each input column's name in the rows. It gets `input_` in front where we use its name."""
 
     @classmethod
     def of(cls, rows: str, inputs: Iterable[str], *, frames: bool, surprisal: bool) -> "Layout":
-        """`rows` is "events" or "frames". Events can have their frame and their surprisal."""
+        """`rows` is one of `ROWS`. Events can have their frame and their surprisal."""
         own = _EVENT + ("frame", "roles") * frames + ("surprisal",) * surprisal
         own = _FRAME if rows == "frames" else own
         kept = {name: name for name in inputs}
@@ -44,7 +51,7 @@ class Layout(NamedTuple):
             while renamed in kept:
                 renamed = f"input_{renamed}"
             kept[name] = renamed
-        return cls(rows == "frames", own, kept)
+        return cls(rows, own, kept)
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -52,7 +59,7 @@ class Layout(NamedTuple):
 
     def found(self, doc: Doc) -> Sequence[EventView | Frame]:
         """What gets a row."""
-        return (frames_of(doc) if self.of_frames else ples_of(doc)) or ()
+        return ROWS[self.kind](doc) or ()
 
     def rows(self, doc: Doc) -> Iterator[dict[str, Any]]:
         """The rows of a Doc that has its story's id and columns in `user_data`."""
@@ -83,6 +90,11 @@ def _event(ple: EventView, original: Original) -> dict[str, Any]:
     frame = ple.frame
     for slot, mention in ple.mentions.items():
         row |= _span(mention, original, f"{slot}_")
+    row["conjuncts"] = [
+        {"slot": slot, **_span(mention, original)}
+        for slot, mentions in ple.conjuncts.items()
+        for mention in mentions[1:]
+    ]
     row["preps"] = [
         {"prep": prep, "participant": participant, **_span(mention, original)}
         for prep, participant, mention in ple.preps

@@ -8,12 +8,14 @@ from .. import layers
 from ..analysis import Analysis, Tree, verbs
 from ..analysis.clauses import Clause
 from ..analysis.partitives import content
+from ..analysis.predicates import Predicate
+from ..chains import NEGATED, SLOTS, VERB
 from ..errors import ScriptsError
 from ..participants import views as clusters
-from .views import LAYER, NOTHING, Row
+from .views import LAYER, NARRATOR, NOTHING, Row
 
 # Kept with one label, or after one preposition. Set by judgement, to bound a record's size.
-_MAX_CONJUNCTS = 8
+_MAX_CONJUNCTS = 64
 
 
 def extract_events(doc: Doc, analysis: Analysis) -> None:
@@ -25,7 +27,7 @@ def extract_events(doc: Doc, analysis: Analysis) -> None:
             "first: nlp.add_pipe('participant_labeler', config={'script': ...}, "
             "before='ple_extractor')."
         )
-    found = analysis.clauses.events()
+    found = analysis.predicates
     layers.clear(doc, LAYER)
     for part in parts:
         layers.put(doc, LAYER, part, _Extractor(analysis.tree, part).record(found))
@@ -39,16 +41,18 @@ class _Extractor:
         record = part.record
         self.number_at = {head + part.start: n for n, head in enumerate(record["heads"])}
         labels = [reason and reason[0] for reason in record["reasons"]]
-        self.labels = [*map(labels.__getitem__, record["entities"]), None]  # The last is NOTHING's.
+        narrator = record.get("narrator", (None,))[0]
+        # The last two are those of NARRATOR and of NOTHING.
+        self.labels = [*map(labels.__getitem__, record["entities"]), narrator, None]
         self.lemmas = [""] * len(record["heads"])
         self.known: dict[int | None, tuple[list[int], list[int]]] = {None: ([NOTHING], [])}
 
-    def record(self, clauses: list[Clause]) -> dict[str, object]:
+    def record(self, predicates: list[Predicate]) -> dict[str, object]:
         tree, offset, length = self.tree, self.part.start, self.part.record["length"]
         steps = dict(self.part.record["steps"])
         rows: list[tuple] = []
         ples = []
-        for clause in clauses:
+        for clause, kind, status, unsaid in predicates:
             start = tree.starts[clause.verb] - offset
             if not 0 <= start < length:
                 continue
@@ -60,19 +64,24 @@ class _Extractor:
                 for number in self._fillers(noun)[0][:_MAX_CONJUNCTS]
                 if number != NOTHING
             ]
-            slots = self._fillers(clause.subj), self._fillers(clause.dobj), self._fillers(recipient)
+            slots = [self._fillers(word) for word in (clause.subj, clause.dobj, recipient)]
+            if unsaid and self.labels[NARRATOR]:
+                slots[SLOTS.index(unsaid)] = [NARRATOR], []
             combinations: list[tuple[int, ...]] = list(
                 product(slots[0][0], slots[1][0], slots[2][0])
             )
             for n, (subj, dobj, iobj) in enumerate(combinations):
-                if self.labels[subj] or self.labels[dobj] or self.labels[iobj]:
+                if kind == VERB and (self.labels[subj] or self.labels[dobj] or self.labels[iobj]):
                     ples.append(len(rows) + n)
             first = combinations[0]
             for slot, (_, alike) in enumerate(slots):
                 combinations += [(*first[:slot], other, *first[slot + 1 :]) for other in alike]
-            verb = start, tree.lemmas[clause.verb], clause.particle, clause.negated
+            negated = clause.negated if kind == VERB else status == NEGATED
+            verb = start, tree.lemmas[clause.verb], clause.particle, negated
             place = tree.sentences[clause.verb], steps.get(start)
-            rows += [tuple(Row(*verb, *place, fillers, preps)) for fillers in combinations]
+            rows += [
+                tuple(Row(*verb, *place, fillers, preps, status, kind)) for fillers in combinations
+            ]
         return {"rows": rows, "ples": ples, "lemmas": self.lemmas}
 
     def _fillers(self, word: int | None) -> tuple[list[int], list[int]]:
@@ -109,12 +118,18 @@ class _Extractor:
 
     def _recipient(self, clause: Clause) -> int | None:
         """The indirect object of "handed the menu to me"; "brought it to the table" has none."""
-        lemma, record = self.tree.lemmas[clause.verb], self.part.record
+        lemma = self.tree.lemmas[clause.verb]
         for prep, noun in clause.preps:
-            if prep == "to" and lemma in verbs.GIVING:
+            if prep != "to":
+                continue
+            if lemma in verbs.GIVING:
                 return noun
-            if prep == "to" and lemma in verbs.SENDING:
-                number = self._fillers(noun)[0][0]
-                if number != NOTHING and record["persons"][record["entities"][number]]:
-                    return noun
+            is_thing_moved = clause.dobj is not None and not self._is_person(clause.dobj)
+            transfers = lemma in verbs.SENDING or is_thing_moved and lemma not in verbs.RELATING
+            if transfers and self._is_person(noun):
+                return noun
         return None
+
+    def _is_person(self, word: int) -> bool:
+        number, record = self._fillers(word)[0][0], self.part.record
+        return number != NOTHING and record["persons"][record["entities"][number]]

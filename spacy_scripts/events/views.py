@@ -1,22 +1,24 @@
 """A Doc's events: the objects that users read, and the plain chain that the models read."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
 from .. import layers
-from ..chains import SLOTS, Argument, Chain, Event
+from ..chains import HAPPENED, NEGATED, SLOTS, VERB, Argument, Chain, Event
 from ..errors import ScriptsError
 from ..frames.views import frames_of
 from ..participants import views as clusters
 from .frames import EventFrame, frames_by_target
 
 LAYER = "events"
-NOTHING = -1
+NOTHING, NARRATOR = -1, -2
+"""In place of a mention's number: an empty slot, and a narrator who is left unsaid."""
 
 
 class Row(NamedTuple):
@@ -30,6 +32,15 @@ class Row(NamedTuple):
     event_type: str | None
     slots: Sequence[int]
     preps: Sequence[tuple[str, int]]
+    status: str
+    kind: str
+
+    @classmethod
+    def read(cls, values: Sequence) -> "Row":
+        """Release 0.1.0 stored only verbs, and knew of their status only whether they were negated."""
+        if len(values) < len(cls._fields):
+            values = (*values, NEGATED if values[3] else HAPPENED, VERB)
+        return cls(*values)
 
 
 class Prepositional(NamedTuple):
@@ -41,18 +52,19 @@ class Prepositional(NamedTuple):
 
 
 class EventView:
-    """A participant-labelled event, such as `bring(waiter, drink, customer)`."""
+    """An event on a Doc: `bring(waiter, drink, customer)`, `delay(flight)` or `cold(food)`."""
 
     def __init__(self, source: "_PartEvents", number: int) -> None:
         self._source, self._number = source, number
-        self._row = row = Row(*source.events["rows"][source.events["ples"][number]])
+        self._row = row = Row.read(source.events["rows"][number])
         self.verb, self.particle, self.negated = row.verb, row.particle, row.negated
-        self.event_type = row.event_type
+        self.event_type, self.status, self.kind = row.event_type, row.status, row.kind
+        self.happened = row.status == HAPPENED
         self.subj, self.dobj, self.iobj = map(source.label, row.slots)
 
     @property
     def token(self) -> Token:
-        """The verb."""
+        """The verb, noun or adjective."""
         token = self._source.part.token(self._source.doc, self._row.start)
         assert token is not None, "ples_of leaves out the events that were cut away"
         return token
@@ -61,6 +73,17 @@ class EventView:
     def mentions(self) -> dict[str, Span | None]:
         """What fills `subj`, `dobj` and `iobj`, participant or not."""
         return dict(zip(SLOTS, map(self._source.mention, self._row.slots), strict=True))
+
+    @property
+    def conjuncts(self) -> dict[str, list[Span]]:
+        """For each slot, every mention that fills it with this label: "the soup and the steak"."""
+        source, found = self._source, {}
+        rows = source.rows_at(self._number)
+        for slot, (name, own) in enumerate(zip(SLOTS, self._row.slots, strict=True)):
+            numbers = sorted({row.slots[slot] for row in rows})
+            spans = (source.mention(n) for n in numbers if source.label(n) == source.label(own))
+            found[name] = [span for span in spans if span is not None]
+        return found
 
     @property
     def preps(self) -> list[Prepositional]:
@@ -72,8 +95,7 @@ class EventView:
     @property
     def surprisal(self) -> float | None:
         """In bits, given the events before, where `event_predictor` has run."""
-        bits = self._source.events.get("surprisal")
-        return bits[self._number] if bits else None
+        return self._source.surprisal.get(self._number)
 
     @property
     def frame(self) -> EventFrame | None:
@@ -88,7 +110,7 @@ class EventView:
 
     def __str__(self) -> str:
         subj, dobj, iobj = map(Argument, (self.subj, self.dobj, self.iobj))
-        return str(Event(self.verb, subj, dobj, iobj, self.particle))
+        return str(Event(self.verb, subj, dobj, iobj, self.particle, kind=self.kind))
 
     __repr__ = __str__
 
@@ -110,15 +132,17 @@ class _PartEvents:
 
     def label(self, number: int) -> str | None:
         record = self.part.record
+        if number == NARRATOR:
+            return record["narrator"][0]
         reason = None if number == NOTHING else record["reasons"][record["entities"][number]]
         return reason[0] if reason else None
 
     def mention(self, number: int) -> Span | None:
-        return None if number == NOTHING else clusters.mention(self.doc, self.part, number)
+        return None if number < 0 else clusters.mention(self.doc, self.part, number)
 
     def heads(self, row: Row) -> dict[int, str | None]:
         """The label at the head token of each of an event's arguments."""
-        numbers = [n for n in (*row.slots, *(n for _, n in row.preps)) if n != NOTHING]
+        numbers = [n for n in (*row.slots, *(n for _, n in row.preps)) if n >= 0]
         return {self._token(self.part.record["heads"][n]): self.label(n) for n in numbers}
 
     def holds(self, row: Sequence) -> bool:
@@ -129,6 +153,20 @@ class _PartEvents:
         """The numbers of the record's PLEs that are in this part."""
         rows = self.events["rows"]
         return [number for number, row in enumerate(self.events["ples"]) if self.holds(rows[row])]
+
+    def distinct(self) -> list[int]:
+        """The rows in this part that are each the first with their word and their labels."""
+        firsts: dict[tuple, int] = {}
+        for number, row in enumerate(self.events["rows"]):
+            if self.holds(row):
+                firsts.setdefault((row[0], *map(self.label, Row.read(row).slots)), number)
+        return list(firsts.values())
+
+    def rows_at(self, number: int) -> list[Row]:
+        """All the rows of one row's word, which differ in their conjuncts."""
+        rows, start = self.events["rows"], itemgetter(0)
+        first = bisect_left(rows, rows[number][0], key=start)
+        return list(map(Row.read, rows[first : bisect_right(rows, rows[number][0], key=start)]))
 
     def event(self, row: Row) -> Event:
         subj, dobj, iobj = (None if n == NOTHING else self._argument(n) for n in row.slots)
@@ -142,9 +180,14 @@ class _PartEvents:
             token=token,
             event_type=row.event_type,
             frame=frame.name if frame else None,
+            status=row.status,
+            kind=row.kind,
         )
 
     def _argument(self, number: int) -> Argument:
+        if number == NARRATOR:
+            label, entity = self.part.record["narrator"]
+            return Argument(label, entity + self.first_entity if entity >= 0 else -1, "i", True)
         entity = self.part.record["entities"][number]
         return Argument(
             self.label(number),
@@ -169,6 +212,11 @@ class _PartEvents:
         return Counter(self.part.record["entities"])
 
     @cached_property
+    def surprisal(self) -> dict[int, float | None]:
+        """By the number of each PLE's row."""
+        return dict(zip(self.events["ples"], self.events.get("surprisal") or (), strict=False))
+
+    @cached_property
     def frames(self) -> dict:
         return frames_by_target(frames_of(self.doc) or ())
 
@@ -185,8 +233,15 @@ def _parts(doc: Doc) -> list[_PartEvents]:
 def ples_of(doc: Doc) -> list[EventView] | None:
     """The PLEs in text order, or None if the extractor has not run."""
     parts = _parts(doc)
-    ples = [EventView(source, number) for source in parts for number in source.ples()]
+    ples = [EventView(part, part.events["ples"][n]) for part in parts for n in part.ples()]
     return ples if parts else None
+
+
+def events_of(doc: Doc) -> list[EventView] | None:
+    """The verbs, event nouns and states in text order, or None if the extractor has not run."""
+    parts = _parts(doc)
+    events = [EventView(part, number) for part in parts for number in part.distinct()]
+    return events if parts else None
 
 
 def chain_of(doc: Doc, id: str = "") -> Chain:
@@ -198,8 +253,10 @@ def chain_of(doc: Doc, id: str = "") -> Chain:
             "'ple_extractor' first, and save Docs with DocBin(store_user_data=True)."
         )
     rows = ((source, row) for source in parts for row in source.events["rows"])
-    events = tuple(source.event(Row(*row)) for source, row in rows if source.holds(row))
-    return Chain(id, clusters.script_of(doc), events)
+    events = [source.event(Row.read(row)) for source, row in rows if source.holds(row)]
+    verbs = tuple(event for event in events if event.kind == VERB)
+    verbless = tuple(event for event in events if event.kind != VERB)
+    return Chain(id, clusters.script_of(doc), verbs, verbless)
 
 
 def set_surprisal(doc: Doc, bits: Sequence[float]) -> None:

@@ -1,6 +1,6 @@
 """The max-hypernym heuristic of Kampmann et al. (2015), as Ahrendt and Demberg (2016) use it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
@@ -15,6 +15,7 @@ THRESHOLD = 0.3  # The least similarity that gives a label.
 _STEP_DECAY = 0.95  # For each step up from a sense to the hypernym.
 _RANK_DECAY = 0.9  # For each commoner sense of the word.
 _EXACT_SENSE_EXPONENT = 0.25  # Raises a rare sense's weight where the script names that sense.
+_UNAMBIGUOUS = 0.8  # A share of a word's tagged uses, set by judgement.
 
 Senses = Callable[[str, tuple[str, ...]], tuple[Sense, ...]]
 """Gives a term's senses, commonest first, narrowed to some WordNet Domains."""
@@ -53,7 +54,31 @@ class Hypernyms:
             label: participant.domains or script.domains
             for label, participant in script.participants.items()
         }
+        self.anchors = {label: self._anchors(label) for label in script.participants}
+        """Each label's synsets or, if it has none, the commonest senses of its words."""
+        self.kinds = {label: self._kind(label) for label in script.participants}
+        """What sort of thing each label is: "protagonist", or a category such as `noun.food`."""
+        self.is_unambiguous = lru_cache(maxsize=50_000)(self._is_unambiguous)
         self.matches = lru_cache(maxsize=50_000)(self._matches)
+
+    def _is_unambiguous(self, term: str) -> bool:
+        """Whether the word is some participant in nearly all its uses, so context cannot matter."""
+        senses = [sense for sense in nouns().senses(term) if not sense.marked]
+        inside = sum(s.tagged + 0.5 for s in senses if any(self._above(s.synset)))
+        return inside > _UNAMBIGUOUS * sum(sense.tagged + 0.5 for sense in senses)
+
+    def _anchors(self, label: str) -> list[int]:
+        table = nouns()
+        synsets = map(table.synset, self.script.participants[label].synsets)
+        words = [word for word, own in self.listed.items() if own == label]
+        named = [synset for synset in synsets if synset is not None]
+        return named or [sense.synset for word in words for sense in table.senses(word)[:1]]
+
+    def _kind(self, label: str) -> str:
+        if label == self.script.protagonist:
+            return "protagonist"
+        categories = Counter(map(nouns().category, self.anchors[label])).most_common(1)
+        return categories[0][0] if categories else "unknown"
 
     def max_hypernym(self, entity: Entity) -> Reason | None:
         """The label most similar to any sense of any word in the cluster, if near enough."""

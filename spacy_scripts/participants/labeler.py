@@ -9,6 +9,9 @@ from .hypernyms import Hypernyms, Senses
 from .protagonist import label_by_viewpoint
 from .reason import Reason
 
+UNSAID = -1
+"""In place of a word: a narrator who is left unsaid, as in "Ordered the fish"."""
+
 
 class Labeling(NamedTuple):
     """A text's entities, and the label of each with its reason."""
@@ -18,10 +21,22 @@ class Labeling(NamedTuple):
     reasons: list[Reason | None]
     steps: dict[int, str] = {}
     """The step of each verb that is one. A later stage fills it in."""
+    protagonist: str | None = None
+
+    def narrator(self) -> tuple[str | None, int]:
+        """The label and the entity's number of the narrator, who is "I" or else "we"."""
+        for kind in ("i", "we"):
+            for number, (entity, reason) in enumerate(
+                zip(self.entities, self.reasons, strict=True)
+            ):
+                if entity.narrator and entity.mentions[0].kind == kind and reason:
+                    return reason.label, number
+        return self.protagonist, -1
 
     def labels(self) -> dict[int, str]:
-        """The label of each mention's head word."""
-        return {
+        """The label of each mention's head word, and under `UNSAID` the narrator's."""
+        narrator = self.narrator()[0]
+        return ({UNSAID: narrator} if narrator else {}) | {
             mention.head: reason.label
             for entity, reason in zip(self.entities, self.reasons, strict=True)
             if reason
@@ -35,6 +50,8 @@ class Labeler:
     def __init__(self, script: Script, senses: Senses | None = None) -> None:
         self.script = script
         self.hypernyms = Hypernyms(script, senses)
+        kinds = self.hypernyms.kinds.items()
+        self._staff = [label for label, kind in kinds if kind in ("noun.person", "noun.group")]
 
     def __call__(self, analysis: Analysis, given: Given | None = None) -> Labeling:
         return self.heuristic(analysis, given)
@@ -43,5 +60,5 @@ class Labeler:
         """The labels that need no learned weights."""
         entities = Resolver.shipped()(analysis, given, self.hypernyms.listed)
         reasons = [self.hypernyms.max_hypernym(entity) for entity in entities]
-        label_by_viewpoint(entities, reasons, self.script.protagonist)
-        return Labeling(self.script.name, entities, reasons)
+        label_by_viewpoint(analysis.tree, entities, reasons, self.script.protagonist, self._staff)
+        return Labeling(self.script.name, entities, reasons, {}, self.script.protagonist)

@@ -1,13 +1,27 @@
 """The labels that come from a story's point of view, not from its words."""
 
+from collections.abc import Sequence
+
+from ..analysis import Tree
 from ..clusters import Entity
 from .reason import Reason
 
+STATED = "stated"
+"""The rule by which a narrator has the label that they say they have."""
+_STAFF_SCORE = 0.5  # It is a guess.
+
 
 def label_by_viewpoint(
-    entities: list[Entity], reasons: list[Reason | None], protagonist: str | None
+    tree: Tree,
+    entities: list[Entity],
+    reasons: list[Reason | None],
+    protagonist: str | None,
+    staff: Sequence[str],
 ) -> None:
-    """Fill in `reasons` for the narrator or the main character, their company, and groups."""
+    """Fill in `reasons` for the narrator or the main character, their company, groups and "they".
+
+    `staff` are the script's other labels for people and organisations.
+    """
     if protagonist is not None:
         leads = [n for n, entity in enumerate(entities) if entity.narrator]
         rule = "narrator"
@@ -18,6 +32,9 @@ def label_by_viewpoint(
             if rule == "narrator" or reasons[n] is None:
                 reasons[n] = Reason(protagonist, 1.0, entities[n].mentions[0].term, rule=rule)
         _label_companions(entities, reasons, leads, protagonist)
+        if rule == "narrator" and staff:
+            _label_narrators_job(tree, entities, reasons, staff)
+            _label_staff(entities, reasons, staff)
     groups = [n for n, entity in enumerate(entities) if entity.members and reasons[n] is None]
     if groups:
         reason_of = dict(zip(entities, reasons, strict=True))
@@ -25,6 +42,43 @@ def label_by_viewpoint(
             found = [reason for member in entities[n].members if (reason := reason_of.get(member))]
             if len({reason.label for reason in found}) == 1:
                 reasons[n] = found[0]._replace(rule="group")
+
+
+def _label_narrators_job(
+    tree: Tree, entities: list[Entity], reasons: list[Reason | None], staff: Sequence[str]
+) -> None:
+    """After "I work as a waiter" or "I'm the bartender here", the narrator has that label."""
+    for entity, reason in zip(entities, reasons, strict=True):
+        for mention in entity.mentions if reason and reason.label in staff else ():
+            verb = mention.governor
+            is_job = (
+                mention.role == "attr"
+                or mention.role == "as"
+                and (tree.lemmas[verb] == "work" or mention.head < verb)
+            )
+            subject = tree.child(verb, ("nsubj",)) if is_job else None
+            if (
+                subject is not None
+                and tree.words[subject] == "i"
+                and tree.child(verb, ("neg", "mark", "aux")) is None
+            ):
+                for number, other in enumerate(entities):
+                    if reason and other.narrator and other.mentions[0].kind == "i":
+                        reasons[number] = reason._replace(score=1.0, rule=STATED)
+                return
+
+
+def _label_staff(
+    entities: list[Entity], reasons: list[Reason | None], staff: Sequence[str]
+) -> None:
+    """A "they" that acts and has no noun is the staff: those last spoken of, or the first listed."""
+    label = staff[0]
+    for number, (entity, reason) in enumerate(zip(entities, reasons, strict=True)):
+        if reason and reason.label in staff and not entity.narrator:
+            label = reason.label
+        elif reason is None and entity.category == "they" and not entity.members:
+            if any(mention.role == "nsubj" for mention in entity.mentions):
+                reasons[number] = Reason(label, _STAFF_SCORE, "they", rule="context")
 
 
 def _main_characters(

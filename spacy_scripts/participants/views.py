@@ -10,7 +10,7 @@ from .. import layers
 from .reason import Reason
 
 if TYPE_CHECKING:
-    from ..analysis.tree import Tree
+    from ..analysis import Analysis
     from .labeler import Labeling
 
 LAYER = "clusters"
@@ -27,14 +27,14 @@ class Cluster:
     reason: Reason | None
 
 
-def store(doc: Doc, tree: "Tree", labeling: "Labeling") -> None:
+def store(doc: Doc, analysis: "Analysis", labeling: "Labeling") -> None:
     """Put a labeling on its Doc. Each list of mentions' values is in text order."""
     rows = sorted(
         (mention.head, mention.start, mention.end - 1, number)
         for number, entity in enumerate(labeling.entities)
         for mention in entity.mentions
     )
-    starts, ends = tree.starts, tree.ends
+    starts, ends = analysis.tree.starts, analysis.tree.ends
     record = {
         "script": labeling.script,
         "heads": [starts[row[0]] for row in rows],
@@ -44,8 +44,15 @@ def store(doc: Doc, tree: "Tree", labeling: "Labeling") -> None:
         "reasons": [reason and tuple(reason) for reason in labeling.reasons],
         "persons": [entity.person for entity in labeling.entities],
         "steps": [(starts[verb], step) for verb, step in labeling.steps.items()],
+        "narrator": labeling.narrator(),
+        "encoded": analysis.encoding is not None,
     }
     layers.write(doc, LAYER, record)
+
+
+def was_encoded(doc: Doc) -> bool:
+    """Whether the labeler read the Doc with the encoder."""
+    return any(part.record.get("encoded") for part in layers.read(doc, LAYER))
 
 
 def script_of(doc: Doc) -> str | None:

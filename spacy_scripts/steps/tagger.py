@@ -9,12 +9,14 @@ from ..analysis import Analysis
 from ..participants.labeler import Labeler
 from ..participants.learned.classifier import Classifier, Example, log_softmax
 from ..participants.learned.training import Gold, train_own
+from .listed import ListedSteps
 from .verb_features import verb_inputs
 
 # Set on InScript's development stories.
 _NO_STEP_ODDS = 0.6  # Scales the odds of "no step". F1 is best when that needs a clear lead.
 _ORDER_SMOOTHING = 10.0  # The count that each row of transitions borrows from the unigram.
 _ORDER_EXPONENT = 0.6  # Below 1, because the verbs' own features know something of the order.
+_MIN_VERBLESS_SHARE = 0.05  # Set by judgement: fewer nouns than this are a tagger's slips.
 _MIN_STORIES = 2  # A feature must occur in this many.
 
 
@@ -25,40 +27,55 @@ class StepTagger:
     classifier: Classifier
     order: np.ndarray
     """How many times likelier each step is after each other. Row 0 is the start of a story."""
+    verbless: bool = False
+    """Whether it tags event nouns and states, as it does if the gold steps had any."""
 
     @classmethod
     def train(cls, labeler: Labeler, stories: Sequence[Gold]) -> "StepTagger | None":
         """A tagger for the stories' gold steps, or None if they have none."""
-        names = {step for story in stories for step in (story.steps or {}).values() if step}
-        if not names:
+        gold = [
+            (s.analysis.tree.pos[w], step)
+            for s in stories
+            for w, step in (s.steps or {}).items()
+            if step
+        ]
+        if not gold:
             return None
-        steps = ["", *sorted(names)]
-        examples = verb_examples(labeler, stories, steps)
+        steps = ["", *sorted({step for _, step in gold})]
+        verbless = sum(pos in ("NOUN", "ADJ") for pos, _ in gold) >= _MIN_VERBLESS_SHARE * len(gold)
+        examples = verb_examples(labeler, stories, steps, verbless)
         order = _learn_order((example.gold for example in examples), len(steps))
-        return cls(train_own(steps, examples, _MIN_STORIES), order)
+        return cls(train_own(steps, examples, _MIN_STORIES), order, verbless)
 
     @property
     def steps(self) -> list[str]:
         """The steps that it can find."""
         return self.classifier.columns[1:]
 
-    def __call__(self, analysis: Analysis, labels: Mapping[int, str]) -> dict[int, str]:
-        """The step of each verb that has one. `labels` are those of the mentions' heads."""
-        verbs, inputs = verb_inputs(analysis, labels)
+    def __call__(
+        self, analysis: Analysis, labels: Mapping[int, str], listed: Mapping[int, str]
+    ) -> dict[int, str]:
+        """The step of each word that has one. `listed` has those that the script file gives."""
+        verbs, inputs = verb_inputs(analysis, labels, listed, self.verbless)
         probabilities = np.exp(log_softmax(self.classifier.scores(inputs)))
         odds = forward_backward(probabilities + 1e-9, self.order)
         odds[:, 0] *= _NO_STEP_ODDS
         best = zip(verbs, odds.argmax(axis=1).tolist(), strict=True)
-        return {verb: self.classifier.columns[step] for verb, step in best if step}
+        found = {verb: self.classifier.columns[step] for verb, step in best if step}
+        untagged = listed.keys() - verbs
+        return found | {word: listed[word] for word in untagged if listed[word] in self.steps}
 
 
-def verb_examples(labeler: Labeler, stories: Sequence[Gold], steps: Sequence[str]) -> list[Example]:
+def verb_examples(
+    labeler: Labeler, stories: Sequence[Gold], steps: Sequence[str], verbless: bool
+) -> list[Example]:
     """The stories' verbs with their right steps. `steps[0]` stands for none."""
     numbers = {step: number for number, step in enumerate(steps)}
-    examples = []
+    listed, examples = ListedSteps(labeler.script), []
     for analysis, _, gold_steps in stories:
         if gold_steps is not None:
-            verbs, inputs = verb_inputs(analysis, labeler(analysis).labels())
+            labels = labeler(analysis).labels()
+            verbs, inputs = verb_inputs(analysis, labels, listed(analysis, labels), verbless)
             gold = [numbers.get(gold_steps.get(verb) or "", 0) for verb in verbs]
             examples.append(Example(inputs, gold, np.zeros((len(gold), len(steps)))))
     return examples

@@ -9,7 +9,7 @@ from sys import intern
 from typing import Any, NamedTuple
 
 from .. import storage
-from ..chains import PLE, Chain, Event, Key
+from ..chains import VERB, Chain, Event
 
 KIND = "summary of steps"
 MOST_STEPS = 100
@@ -38,7 +38,7 @@ class Step(NamedTuple):
 
 
 class Steps(NamedTuple):
-    """What the stories of one script usually tell. A negated event is not a step that happened."""
+    """What the stories of one script usually tell. Only an event that happened is a step."""
 
     steps: list[Step]
     """The commonest steps, in typical order."""
@@ -69,7 +69,7 @@ class Steps(NamedTuple):
     def missing(self, chain: Chain, min_share: float = 0.5) -> list[Step]:
         """The steps that `min_share` of the stories tell and this one does not, in order."""
         step_of = _event_type if self.typed else _verb_step
-        told = {step_of(event) for event in chain.events if not event.negated}
+        told = {step_of(event) for event in chain.told if event.happened}
         return [step for step in self.steps if step.share >= min_share and step.name not in told]
 
     def state(self) -> storage.Meta:
@@ -100,10 +100,11 @@ class StepCounter:
         self._typed = False
         self._stories: list[list[str]] = []
         self._positions: dict[str, float] = defaultdict(float)
-        self._ples: dict[str, Counter[Key]] = defaultdict(Counter)
+        self._ples: dict[str, Counter[str]] = defaultdict(Counter)
 
     def add(self, chain: Chain) -> None:
-        events = [(n, event) for n, event in enumerate(chain.events) if not event.negated]
+        told = chain.told
+        events = [(n, event) for n, event in enumerate(told) if event.happened]
         if not self._typed and any(_event_type(event) for _, event in events):
             # The script has event types after all, and the stories so far told none of them.
             self._typed, self._stories = True, [[] for _ in self._stories]
@@ -113,8 +114,8 @@ class StepCounter:
         first: dict[str, float] = {}
         for position, event in events:
             if name := step_of(event):
-                first.setdefault(intern(name), (position + 0.5) / len(chain.events))
-                self._ples[name][event.key] += 1
+                first.setdefault(intern(name), (position + 0.5) / len(told))
+                self._ples[name][str(event)] += 1
         for name, place in first.items():
             self._positions[name] += place
         self._stories.append(list(first))
@@ -123,9 +124,9 @@ class StepCounter:
         counts = Counter(name for story in self._stories for name in story)
         steps = {}
         for name, n in counts.most_common(MOST_STEPS):
-            example = PLE(*self._ples[name].most_common(1)[0][0])
+            example = self._ples[name].most_common(1)[0][0]
             share, position = n / len(self._stories), self._positions[name] / n
-            steps[name] = Step(name, n, share, position, str(example))
+            steps[name] = Step(name, n, share, position, example)
         stories = [[name for name in story if name in steps] for story in self._stories]
         order = _by_precedence(sorted(steps, key=lambda name: steps[name].position), stories)
         places = {name: place for place, name in enumerate(order)}
@@ -157,7 +158,7 @@ def _event_type(event: Event) -> str | None:
 
 def _verb_step(event: Event) -> str | None:
     """One name for both `pay(customer, O, O)` and `pay(customer, bill, O)`."""
-    if event.verb in NON_STEP_VERBS:
+    if event.kind != VERB or event.verb in NON_STEP_VERBS:
         return None
     if event.particle:
         return f"{event.verb} {event.particle}"

@@ -6,17 +6,24 @@ import numpy as np
 
 from ..analysis import Analysis
 from ..analysis.partitives import content
+from ..participants.labeler import UNSAID
 from ..participants.learned.classifier import Inputs
 from ..participants.learned.vectors import WIDTH, bag_vectors
 
 _CLAUSAL = ("xcomp", "ccomp", "advcl", "conj", "acomp", "advmod", "aux", "mark", "neg", "auxpass")
 # Set on InScript's development stories.
+STATE_SCALE = 0.1
 _STAGES = 8  # The equal parts into which a story is divided.
 _VECTOR_SCALES = np.repeat(np.array([2.5, 2, 1.2], "f"), WIDTH)  # verb, arguments, neighbours
 
 
-def verb_inputs(analysis: Analysis, labels: Mapping[int, str]) -> tuple[list[int], Inputs]:
-    """The verbs in text order and their features. `labels` are those of the mentions' heads."""
+def verb_inputs(
+    analysis: Analysis, labels: Mapping[int, str], listed: Mapping[int, str], verbless: bool
+) -> tuple[list[int], Inputs]:
+    """The verbs in text order, with the event nouns and states if `verbless`, and their features.
+
+    `labels` are those of `Labeling.labels`, and `listed` has the steps that the script file gives.
+    """
     tree, clauses = analysis.tree, analysis.clauses
     lemmas, deps, sentences = tree.lemmas, tree.deps, tree.sentences
     verbs = [
@@ -24,9 +31,12 @@ def verb_inputs(analysis: Analysis, labels: Mapping[int, str]) -> tuple[list[int
         for word, pos in enumerate(tree.pos)
         if pos in ("VERB", "AUX") and deps[word] not in ("aux", "auxpass")
     ]
+    if verbless:
+        verbs = sorted({*verbs, *(predicate.clause.verb for predicate in analysis.predicates)})
     present: dict[int, dict[str, None]] = {}
     for word, name in sorted(labels.items()):
-        present.setdefault(sentences[word], {})[name] = None
+        if word != UNSAID:
+            present.setdefault(sentences[word], {})[name] = None
     rows, summaries = [], []
     bags: list[list[str]] = []
     for verb in verbs:
@@ -47,6 +57,8 @@ def verb_inputs(analysis: Analysis, labels: Mapping[int, str]) -> tuple[list[int
             f"sentence {min(sentences[verb], 3)}",
             f"to end {min(sentences[-1] - sentences[verb], 2)}",
         ]
+        if verb in listed:
+            row += f"listed {listed[verb]}", "listed"
         slots = [("subj", clause.subj), ("dobj", clause.dobj), ("iobj", clause.iobj)]
         filled, arguments = [], []
         for slot, noun in slots + clause.preps[:4]:
@@ -74,4 +86,6 @@ def verb_inputs(analysis: Analysis, labels: Mapping[int, str]) -> tuple[list[int
             if 0 <= other < len(summaries):
                 row += [f"{side} {part}" for part in summaries[other]]
     vectors = bag_vectors(bags).reshape(len(verbs), 3 * WIDTH) * _VECTOR_SCALES
+    if analysis.encoding:
+        vectors = np.hstack([vectors, STATE_SCALE * analysis.encoding.states[verbs]])
     return verbs, Inputs(rows, [], vectors)

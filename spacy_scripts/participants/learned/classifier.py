@@ -23,7 +23,10 @@ class Inputs(NamedTuple):
     pair_features: list[tuple[int, int, str]]
     """Item, label and a feature of the two, such as a hypernym. It has one weight for all."""
     dense: np.ndarray
-    """A row of numbers for each item. Each column has its own weight for each label."""
+    """A row of numbers for each item. Each column has its own weight for each label.
+
+    The encoder's states come last, so a classifier that was trained without them leaves them off.
+    """
 
 
 class Example(NamedTuple):
@@ -71,6 +74,11 @@ class Classifier:
         table = weights[:first_pair].reshape(-1, len(self.columns))
         return table[:first_dense], table[first_dense:], weights[first_pair:]
 
+    @property
+    def width(self) -> int:
+        """The number of dense features."""
+        return len(self.split(self.weights)[1])
+
     def scores(self, inputs: Inputs, columns: Sequence[int] | None = None) -> np.ndarray:
         """A row for each item and a score for each label. `columns` has each label's column."""
         columns = range(len(self.columns)) if columns is None else columns
@@ -79,7 +87,7 @@ class Classifier:
         sparse, dense, pairs = self.split(self.weights)
         encoded = self._encode(inputs, len(columns))
         sums = np.add.reduceat(sparse[encoded.features], encoded.starts[:-1])
-        sums += inputs.dense @ dense
+        sums += inputs.dense[:, : len(dense)] @ dense
         added = np.bincount(encoded.cells, pairs[encoded.pairs], len(sums) * len(columns))
         return sums[:, columns] + added.reshape(len(sums), -1)
 
@@ -88,7 +96,9 @@ class Classifier:
     ) -> linear.Choices:
         """Examples that have the same labels, as a batch for the learner."""
         columns = range(len(self.columns)) if columns is None else columns
-        joined = Inputs([], [], np.concatenate([example.inputs.dense for example in examples]))
+        joined = Inputs(
+            [], [], np.concatenate([one.inputs.dense[:, : self.width] for one in examples])
+        )
         for inputs, _, _ in examples:
             first = len(joined.features)
             for item, label, name in inputs.pair_features:

@@ -5,11 +5,12 @@ from functools import cache
 import numpy as np
 
 from ... import storage
-from ...analysis import Analysis
+from ...analysis import Analysis, Tree
 from ...clusters import Entity, Given, Mention
 from ...scripts import Script
 from ..hypernyms import Senses
 from ..labeler import Labeler, Labeling
+from ..protagonist import STATED
 from ..reason import Reason
 from .agreement import agree
 from .classifier import Classifier, Inputs, log_softmax
@@ -21,14 +22,16 @@ KIND = "labeller"
 _CERTAIN = 20.0  # More than any sum of learned weights.
 # What the shared scores count for beside a script's own weights. Set on development stories.
 _SHARED_WEIGHT = 0.5
+NARRATOR_BIAS = 1.5
+_NO_ONE = ("nobody", "noone", "nothing")
 _VIEWPOINT_RULES = ("narrator", "main character", "group")
 _HUMAN_KINDS = ("none", "protagonist", "noun.person", "noun.group", "unknown")
 
 
 @cache
-def shipped_shared() -> Classifier:
+def shipped_shared(method: str) -> Classifier:
     """The classifier for any script, whose columns are kinds of label such as `noun.food`."""
-    return Classifier.from_state("mentions", *storage.load(FOLDER / "shared.npz", KIND))
+    return Classifier.from_state("mentions", *storage.load(FOLDER / method / "shared.npz", KIND))
 
 
 def columns_of(shared: Classifier, kinds: list[str]) -> list[int]:
@@ -47,7 +50,7 @@ class LearnedLabeler(Labeler):
         shared: Classifier | None = None,
     ) -> None:
         super().__init__(script, senses)
-        self.own, self.shared = own, shared or shipped_shared()
+        self.own, self.shared = own, shared or shipped_shared("fast")
         self.features = MentionFeatures(self.hypernyms)
         self.labels = [None, *script.participants]
         self._columns = columns_of(self.shared, self.features.kinds)
@@ -57,7 +60,7 @@ class LearnedLabeler(Labeler):
         draft = self.heuristic(analysis, given)
         described = self.features(analysis, draft)
         mentions = described.mentions
-        logs = log_softmax(self._scores(described))
+        logs = log_softmax(self._scores(analysis.tree, described))
         copied = self._copy_entity_scores(logs, mentions, draft)
         chained = given.chain_of if given else {}
         fixed = [row in copied or m.head in chained for row, (m, _) in enumerate(mentions)]
@@ -70,7 +73,7 @@ class LearnedLabeler(Labeler):
         """The scores that the script's own classifier adds to."""
         return _SHARED_WEIGHT * self.shared.scores(inputs, self._columns)
 
-    def _scores(self, described: MentionInputs) -> np.ndarray:
+    def _scores(self, tree: Tree, described: MentionInputs) -> np.ndarray:
         if self.own:
             scores = self.own.scores(described.inputs) + self.offsets(described.inputs)
         else:
@@ -80,10 +83,18 @@ class LearnedLabeler(Labeler):
             named = mention.kind == "name" and mention.profile.person and mention.role == "nsubj"
             if named and not self.hypernyms.of(mention):
                 scores[row, self._things] -= _CERTAIN  # Bill is no bill, however he is spelt.
+            elif (
+                mention.term in _NO_ONE
+                or mention.term == "one"
+                and tree.words[mention.head - 1] == "no"
+            ):
+                scores[row, 1:] -= _CERTAIN
+            elif mention.kind in ("i", "we") and self.script.protagonist:
+                scores[row, self.features.numbers[self.script.protagonist]] += NARRATOR_BIAS
         return scores
 
     def _constrain_to_script_file(self, scores: np.ndarray, described: MentionInputs) -> None:
-        """Rule out the labels that the file does not support, and force its exact matches.
+        """Rule out the labels that the file does not support, and force its plain matches.
 
         The shared classifier has learned that most mentions are some participant, which is not so
         for a script that has only a few.
@@ -98,6 +109,8 @@ class LearnedLabeler(Labeler):
                 matches = self.hypernyms.of(mention)
                 if matches and matches[0].score == 1:
                     scores[row, self.features.numbers[matches[0].label]] += _CERTAIN
+                elif matches and self.hypernyms.is_unambiguous(mention.term):
+                    scores[row, 0] -= _CERTAIN
 
     def _copy_entity_scores(
         self, logs: np.ndarray, mentions: list[tuple[Mention, int]], draft: Labeling
@@ -114,7 +127,7 @@ class LearnedLabeler(Labeler):
             entity, reason = draft.entities[number], draft.reasons[number]
             spoken = mention.kind in ("i", "we", "you") and not entity.narrator
             settled = reason and (mention.kind != "noun" or reason.rule in _VIEWPOINT_RULES)
-            if spoken or (settled and not self.own):
+            if spoken or (settled and not self.own) or (reason and reason.rule == STATED):
                 copied[row] = number
             elif mention.role != "compound":
                 first_judged.setdefault(number, row)

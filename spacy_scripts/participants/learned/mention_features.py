@@ -21,6 +21,8 @@ _OBJECTS = ("dobj", "attr", "acomp")
 _SUBJECTS = ("nsubj", "nsubjpass")
 # Set on InScript's development stories.
 _VECTOR_SCALES = np.repeat(np.array([3, 1.5], "f"), WIDTH)  # the noun, the word that uses it
+STATE_SCALE = 0.1
+_SUPPORTING_REFERENT = 6
 _MIN_WU_PALMER = 0.6  # For a sense to count as near a participant's synset.
 # The cosine between a word and a participant's own words, in tenths. Set by judgement.
 _MIN_COSINE = 4  # For a feature.
@@ -44,18 +46,10 @@ class MentionFeatures:
         self.hypernyms = hypernyms
         script, table = hypernyms.script, nouns()
         self.numbers = {label: n for n, label in enumerate(script.participants, 1)}
-        self.kinds = ["none"]
+        self.kinds = ["none", *hypernyms.kinds.values()]
         """What sort of thing each label is, which is all that other scripts know of it."""
         self._relatives: dict[int, dict[int, int]] = {}
-        for label, participant in script.participants.items():
-            synsets = [s for name in participant.synsets if (s := table.synset(name)) is not None]
-            listed = [
-                table.senses(word)[:1] for word, own in hypernyms.listed.items() if own == label
-            ]
-            anchors = synsets or [sense.synset for senses in listed for sense in senses]
-            categories = Counter(map(table.category, anchors)).most_common(1)
-            kind = categories[0][0] if categories else "unknown"
-            self.kinds.append("protagonist" if label == script.protagonist else kind)
+        for label, anchors in hypernyms.anchors.items():
             for anchor in anchors:
                 for ancestor, steps in table.ancestors(anchor).items():
                     nearest = self._relatives.setdefault(ancestor, {})
@@ -78,8 +72,9 @@ class MentionFeatures:
         narrated = any(entity.narrator for entity in entities)
         common = [(label, min(n, 6)) for label, n in counts.most_common(4) if label]
 
-        inputs = Inputs([], [], _vectors(tree, mentions, names))
+        inputs = Inputs([], [], _vectors(analysis, mentions, names))
         supported: list[tuple[int, int]] = []
+        referents = self._referents(analysis, mentions)
         recent: dict[int, Entity] = {}  # The last entity with each label, the latest last.
         use_at: dict[int, str] = {}  # A conjunct is used as the first of its list is.
         label_by_use: dict[tuple[str, str], int] = {}
@@ -115,6 +110,14 @@ class MentionFeatures:
                     pairs.append((other, f"recent {kind} {rank} {agrees} {bool(label)}"))
                     if kind in _ANAPHORS:
                         supported.append((item, other))
+            if referents and (kind not in ("noun", "i", "we") or not label):
+                known = mention.profile.synset is not None
+                for rank, (other, level) in enumerate(referents[item]):
+                    pairs.append(
+                        (other, f"referent {kind} {known} {rank == 0} {level} {bool(label)}")
+                    )
+                    if level >= _SUPPORTING_REFERENT and not known and not rank:
+                        supported.append((item, other))
             if mention.governor != mention.head and (above := label_at.get(mention.governor)):
                 pairs.append((above, f"under {mention.role} {bool(label)}"))
                 pairs.append((0, f"under {mention.role}"))
@@ -132,6 +135,26 @@ class MentionFeatures:
             inputs.features.append(row)
             inputs.pair_features.extend([(item, other, name) for other, name in pairs])
         return MentionInputs(mentions, inputs, supported)
+
+    def _referents(
+        self, analysis: Analysis, mentions: list[tuple[Mention, int]]
+    ) -> list[list[tuple[int, int]]]:
+        """The two labels whose words are most like what the encoder takes each mention to be.
+
+        Each comes with the cosine in tenths. This is all that is known of a word like "bibimbap".
+        """
+        if not analysis.encoding or not mentions:
+            return []
+        heads = np.array([mention.head for mention, _ in mentions])
+        cosines = np.zeros((len(self.kinds), len(heads)))
+        vectors = analysis.encoding.of_words("referent", heads)[0]
+        np.maximum.at(cosines, self._example_labels, self._examples @ vectors.T)
+        best = np.argsort(-cosines, axis=0, kind="stable")[:2]
+        levels = (np.take_along_axis(cosines, best, 0) * 10).astype(int)
+        return [
+            list(zip(*own, strict=True))
+            for own in zip(best.T.tolist(), levels.T.tolist(), strict=True)
+        ]
 
     def _find_word_features(
         self, term: str, matches: tuple[Reason, ...]
@@ -172,13 +195,22 @@ class MentionFeatures:
         return pairs, matching
 
 
-def _vectors(tree: Tree, mentions: list[tuple[Mention, int]], names: list[str]) -> np.ndarray:
-    """For each mention, the vectors of its noun or its entity's, and of the word that uses it."""
-    bags = []
+def _vectors(
+    analysis: Analysis, mentions: list[tuple[Mention, int]], names: list[str]
+) -> np.ndarray:
+    """For each mention, the vectors of its noun or its entity's, and of the word that uses it.
+
+    With the encoder, its head's state follows them.
+    """
+    tree, bags = analysis.tree, []
     for mention, number in mentions:
         bags.append((mention.term if mention.kind == "noun" else names[number]).split("_"))
         bags.append([] if mention.kind == "i" else [tree.lemmas[mention.governor]])
-    return bag_vectors(bags).reshape(len(mentions), 2 * WIDTH) * _VECTOR_SCALES
+    vectors = bag_vectors(bags).reshape(len(mentions), 2 * WIDTH) * _VECTOR_SCALES
+    if not analysis.encoding:
+        return vectors
+    states = analysis.encoding.states[[mention.head for mention, _ in mentions]]
+    return np.hstack([vectors, STATE_SCALE * states])
 
 
 def _examples(script: Script, label: str) -> set[str]:
