@@ -1,4 +1,4 @@
-"""The English Web Treebank with PropBank's roles and It Happened's votes, as the encoder's labels."""
+"""The English Web Treebank, PropBank's roles and It Happened's votes, as the encoder's labels."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

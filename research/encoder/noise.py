@@ -69,12 +69,13 @@ def _drop_subjects(
     """Turn "I ordered the fish" into "Ordered the fish"."""
     for place, word in enumerate(text.words[:-1]):
         opens = not place or text.words[place - 1] in (".", "!")
-        if opens and word in _SPEAKERS and text.spaces[place] and text.heads:
-            if rng.random() < (0.7 if _SPEAKERS[word] == "narrator" else 0.3):
-                words[place], words[place + 1] = "", words[place + 1].capitalize()
-                for predicate, slots in text.slots.items():
-                    if place in slots:
-                        labels["subject"][predicate] = _SPEAKERS[word]
+        if not (opens and word in _SPEAKERS and text.spaces[place] and text.heads):
+            continue
+        if rng.random() < (0.7 if _SPEAKERS[word] == "narrator" else 0.3):
+            words[place], words[place + 1] = "", words[place + 1].capitalize()
+            for predicate, slots in text.slots.items():
+                if place in slots:
+                    labels["subject"][predicate] = _SPEAKERS[word]
 
 
 def _mistyped(word: str, rng: random.Random) -> str:

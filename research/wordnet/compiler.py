@@ -10,9 +10,9 @@ from nltk.corpus.reader.wordnet import Lemma
 
 from spacy_scripts import storage
 from spacy_scripts.wordnet.table import FOLDER, KIND
+from spacy_scripts.wordnet.verbs import EVENT_CATEGORIES
 
 _SLANG = re.compile(r"\(?(informal|slang|street names?|obscene|offensive|vulgar)\b")
-_EVENTS = ("noun.act", "noun.event", "noun.process")
 _ABSTRACT = tuple(
     f"noun.{kind}" for kind in "communication possession time state cognition".split()
 )
@@ -81,12 +81,17 @@ def compile_verbs(folder: Path) -> None:
             other.name()
             for sense, kind in zip(senses, kinds, strict=True)
             for other in sense.derivationally_related_forms()
-            if other.synset().pos() == "v" and kind in _EVENTS + _ABSTRACT
+            if other.synset().pos() == "v" and kind in EVENT_CATEGORIES + _ABSTRACT
         ]
         verbs = [verb for verb in related if verb[:3] == noun[:3]] or related
         if verbs:
             derived[noun] = verbs[0]
-        if kinds[0] in _EVENTS or verbs and kinds[0] in _ABSTRACT and set(kinds) & set(_EVENTS):
+        if (
+            kinds[0] in EVENT_CATEGORIES
+            or verbs
+            and kinds[0] in _ABSTRACT
+            and set(kinds) & set(EVENT_CATEGORIES)
+        ):
             events.append(noun)
     table = {"counts": counts, "irregular": irregular, "derived": derived, "event nouns": events}
     storage.save(folder / "verbs.npz", KIND, table, {})

@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from ..chains import HAPPENED, HYPOTHETICAL, NOUN, SLOTS, STATE, VERB
 from ..wordnet import nouns
-from ..wordnet.verbs import is_verb, verb_lemma
+from ..wordnet.verbs import may_name_event, verb_lemma
 from .clauses import Clause, Clauses
 from .document import Analysis
 from .pairs import SLOT_REACH
@@ -32,6 +32,10 @@ STATUS_BONUS = {HAPPENED: 0.5, HYPOTHETICAL: -2.0}
 CUE_BONUS = -4.0
 """What the rules' status adds to the log odds that a verb happened; this one for all the others."""
 
+ATTRIBUTE_BIAS = 1.0
+"""Favours a state for an adjective before its noun. Set by reading real reviews."""
+
+_ATTRIBUTE = "attribute"
 _NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM"})
 _ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj"})
 
@@ -78,13 +82,24 @@ class EncodedAnalysis(Analysis):
     @cached_property
     def _kinds(self) -> dict[int, str]:
         """The kind of each predicate, in text order."""
-        kinds = {}
-        for word, kind in enumerate(self.encoding.labels("kind")):
-            if kind == "attribute" and is_descriptive(self.tree, word):
-                kinds[word] = STATE
-            elif kind in (VERB, NOUN, STATE) and self.tree.lemmas[word] != "be":
-                kinds[word] = kind
+        tree, kinds = self.tree, {}
+        odds = self.encoding.scores["kind"] + self._kind_biases()
+        names = self.encoding.model.classes["kind"]
+        for word, kind in enumerate(map(names.__getitem__, odds.argmax(axis=1).tolist())):
+            if kind == VERB:
+                is_kept = tree.lemmas[word] != "be" and tree.pos[word] == "VERB"
+            elif kind == NOUN:
+                is_kept = may_name_event(tree.lemmas[word])
+            else:
+                is_kept = kind == STATE or kind == _ATTRIBUTE and is_descriptive(tree, word)
+            if is_kept:
+                kinds[word] = STATE if kind == _ATTRIBUTE else kind
         return kinds
+
+    def _kind_biases(self) -> np.ndarray:
+        return np.array(
+            [ATTRIBUTE_BIAS * (kind == _ATTRIBUTE) for kind in self.encoding.model.classes["kind"]]
+        )
 
     def _with_arguments(self, by_rule: dict[int, Clause]) -> dict[int, Clause]:
         """The clauses with the encoder's arguments. An adjective before a noun keeps that noun."""
@@ -124,21 +139,22 @@ def _corrected(parsed: Tree, encoding: Encoding) -> Tree:
     tree.lemmas, tree.lower = list(parsed.lemmas), list(parsed.lower)
     for word, kind in enumerate(encoding.labels("kind")):
         pos = tree.pos[word] = "VERB" if kind == VERB else tree.pos[word]
-        text, lemma = parsed.words[word], parsed.lemmas[word]
         if tree.heads[word] == word:
             tree.deps[word] = "ROOT"
         elif tree.deps[word] == "ROOT":
             tree.deps[word] = "dep"
-        elif parsed.deps[word] == "prt" and parsed.heads[word] == tree.heads[word]:
-            # The treebank takes "away" and "back" for adverbs, and spaCy for particles.
-            if tree.deps[word] == "advmod":
-                tree.deps[word] = "prt"
-        if pos == "VERB" or pos == "AUX" and parsed.pos[word] != "AUX":
-            is_sound = parsed.pos[word] in ("VERB", "AUX") and lemma != text and is_verb(lemma)
-            tree.lemmas[word] = lemma if is_sound else verb_lemma(text, tree.tags[word])
-        elif pos != parsed.pos[word] and pos != "AUX":
-            singulars = nouns().singulars(text) if tree.tags[word] == "NNS" else []
-            tree.lemmas[word] = singulars[0] if singulars else text
+        elif tree.deps[word] == "advmod" and parsed.deps[word] == "prt":
+            tree.deps[word] = "prt"  # The treebank takes "away" and "back" for adverbs.
+        if pos == "VERB" or pos != parsed.pos[word]:
+            tree.lemmas[word] = _lemma(parsed, word, pos, tree.tags[word])
         if pos == "PROPN" or parsed.texts[word].isupper():
             tree.lower[word] = pos != "PROPN"
     return tree
+
+
+def _lemma(parsed: Tree, word: int, pos: str, tag: str) -> str:
+    text = parsed.words[word]
+    if pos in ("VERB", "AUX"):
+        return verb_lemma(text, tag) if text.isalpha() else parsed.lemmas[word]
+    singulars = nouns().singulars(text) if tag == "NNS" else []
+    return singulars[0] if singulars else text

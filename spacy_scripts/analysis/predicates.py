@@ -14,12 +14,14 @@ NARRATOR, OTHER, IMPERATIVE = "narrator", "other", "imperative"
 
 # Adjectives that pick out, count or classify, and so say nothing of how something was.
 _LIMITING = frozenset(
-    """additional another certain current daily different due each earlier entire extra few final first
-    following former further last later least less little main many middle more most much new next
-    only original other overall own particular past previous rear recent right same second several
-    similar single such third top total usual various very whole""".split()
+    """additional another certain current daily different due each earlier entire extra few
+    final first following former further last later least less little main many middle
+    more most much new next only original other overall own particular past previous
+    rear recent right same second several similar single such third top total usual
+    various very whole""".split()
 )
 _CLASSIFYING = ("al", "ic", "ary", "ese", "ian", "ern")
+_COMPARED = {"better": "good", "best": "good"}  # A lemmatizer may give "well".
 _FIRST_PERSON = frozenset({"me", "us"})
 _SHARING = ("conj", "xcomp", "advcl", "parataxis", "dep")
 _LOOK_BACK = 40  # words, for the one just spoken of
@@ -46,6 +48,15 @@ def find_predicates(clauses: Clauses) -> list[Predicate]:
             found.append(Predicate(state_clause(clauses, word), STATE, status.of_state(word)))
     found.sort(key=lambda predicate: predicate.clause.verb)
     return with_dropped_subjects(tree, found, {})
+
+
+def lemma_of(tree: Tree, word: int) -> str:
+    """A predicate's lemma, with any part that a hyphen joins to its front: non-existent."""
+    lemma = _COMPARED.get(tree.words[word]) or tree.lemmas[word]
+    is_joined = (
+        word > 1 and tree.words[word - 1] == "-" and tree.starts[word] - tree.ends[word - 2] == 1
+    )
+    return f"{tree.words[word - 2]}-{lemma}" if is_joined else lemma
 
 
 def noun_clause(tree: Tree, noun: int) -> Clause:

@@ -14,20 +14,22 @@ _AUXILIARIES = _table(
 )
 _ADVERBS = _table(failed="almost nearly", negated="hardly scarcely", wanted="please hopefully")
 _CONDITIONS = frozenset({"if", "unless", "whether", "lest"})
+_NO_IDIOMS = frozenset({"doubt", "matter"})
 _NO_ONE = frozenset({"nobody", "noone", "none", "nothing", "neither"})
 # What a verb, adjective or noun says of the infinitive or gerund that completes it.
 _COMPLEMENTS = _table(
     negated="unable impossible yet",
-    failed="""attempt avoid decline deny fail failure forget hesitate inability neglect omit pretend
-    refusal refuse reluctant struggle try unwilling""",
-    wanted="""advise ask beg demand desire eager encourage expect hope instruct invite long mean need
-    offer order plead prefer remind request seek tell urge wait want warn willing wish""",
+    failed="""attempt avoid decline deny fail failure forget hesitate inability neglect omit
+    pretend refusal refuse reluctant struggle try unwilling""",
+    wanted="""advise ask beg demand desire eager encourage expect hope instruct invite long
+    mean need offer order plead prefer remind request seek tell urge wait want
+    warn willing wish""",
     hypothetical="consider imagine likely recommend risk suggest suppose unlikely",
     future="about agree due go intend plan prepare promise ready schedule threaten",
 )
 _FINITE_COMPLEMENTS = _table(
     wanted="ask demand hope insist pray request wish",
-    hypothetical="doubt imagine pretend recommend suggest suppose wonder",
+    hypothetical="doubt imagine pretend recommend suggest suppose",
 )
 _UNDONE_BY_NEGATION = frozenset({"fail", "forget", "hesitate", "neglect"})  # never fails to please
 _PRESUPPOSING = frozenset({"appreciate", "enjoy", "mind", "regret", "remember", "stop"})
@@ -39,8 +41,8 @@ _PICKED_OUT = frozenset({"first", "last", "next", "one", "only"})  # the first t
 _OBJECTS = _table(
     negated="absence lack",
     failed="avoid decline deny prevent refuse reject",
-    wanted="""apply ask await beg chase claim demand deserve entitle expect hope need offer owe plead
-    qualify request require seek wait want wish eligible""",
+    wanted="""apply ask await beg chase claim demand deserve entitle expect hope need offer
+    owe plead qualify request require seek wait want wish eligible""",
     future="plan promise schedule",
 )
 _SUPPORTING = frozenset(
@@ -112,29 +114,44 @@ class StatusRules:
     def _own(self, verb: int) -> str | None:
         """The status that a clause's own words give it, if they give any."""
         tree, clause = self.tree, self.clauses[verb]
-        words, found = tree.words, None
-        for child in tree.children[verb]:
-            dep, word = tree.deps[child], words[child]
-            if dep == "mark" and (
-                word in _CONDITIONS or words[child - 1 : child + 1] == ["in", "case"]
-            ):
-                return HYPOTHETICAL
-            if dep in ("aux", "auxpass") and (word in _AUXILIARIES or tree.tags[child] == "MD"):
-                is_perceived = word == "could" and tree.lemmas[verb] in _PERCEIVING
-                is_had = word == "'d" and tree.tags[verb] in ("VBN", "VBD")
-                if not (is_perceived or is_had) or words[child + 1] in ("have", "be"):
-                    found = _AUXILIARIES.get(word, HYPOTHETICAL)
-            elif dep in ("advmod", "intj") and word in _ADVERBS and child < verb:
-                found = _ADVERBS[word]
-            elif dep == "aux" and word == "had" and tree.deps[verb] == "advcl":
-                if clause.pivot is not None and child < clause.pivot < verb:
-                    found = HYPOTHETICAL  # had we known
+        if self._is_condition(verb):
+            return HYPOTHETICAL
         arguments = (clause.subj, clause.dobj, clause.pivot, tree.child(verb, ("attr",)))
         if clause.negated or any(self._is_no_one(word) for word in arguments if word is not None):
             return NEGATED
-        if found or tree.heads[verb] != verb:
-            return found
-        return HYPOTHETICAL if self._is_question(verb) or self._is_imperative(verb) else None
+        for child in reversed(tree.children[verb]):
+            dep, word = tree.deps[child], tree.words[child]
+            if dep in ("aux", "auxpass") and self._is_modal(child, verb):
+                return _AUXILIARIES.get(word, HYPOTHETICAL)
+            if dep in ("advmod", "intj") and word in _ADVERBS and child < verb:
+                return _ADVERBS[word]
+        is_main = tree.heads[verb] == verb
+        return (
+            HYPOTHETICAL
+            if is_main and (self._is_question(verb) or self._is_imperative(verb))
+            else None
+        )
+
+    def _is_condition(self, verb: int) -> bool:
+        """Whether a clause is like "if we knew", "in case we go" or "had we known"."""
+        tree, subject = self.tree, self.clauses[verb].pivot
+        for child in tree.children[verb]:
+            word = tree.words[child]
+            if tree.deps[child] == "mark":
+                if word in _CONDITIONS or tree.words[child : child + 2] == ["in", "case"]:
+                    return True
+            elif word == "had" and tree.deps[verb] == "advcl" and subject is not None:
+                return child < subject < verb
+        return False
+
+    def _is_modal(self, auxiliary: int, verb: int) -> bool:
+        """Whether an auxiliary leaves its verb unreal. "We could see" and "we'd eaten" are real."""
+        tree, word = self.tree, self.tree.words[auxiliary]
+        if word not in _AUXILIARIES and tree.tags[auxiliary] != "MD":
+            return False
+        is_perceived = word == "could" and tree.lemmas[verb] in _PERCEIVING
+        stands_for_had = word == "'d" and tree.tags[verb] in ("VBN", "VBD")
+        return not (is_perceived or stands_for_had) or "have" in tree.words[auxiliary:verb]
 
     def _inherited(self, verb: int, depth: int) -> str:
         """The status that a clause has from the one above it."""
@@ -243,13 +260,12 @@ class StatusRules:
         words = self.tree.words
         if words[noun] in _NO_ONE:
             return True
+        if words[noun] in _NO_IDIOMS:
+            return False
         for child in self.tree.children[noun]:
-            is_not_one = words[child] in ("one", "a") and words[child - 1] == "not" and child > 0
-            is_idiom = words[noun] in ("doubt", "time", "matter") or words[
-                child + 1 : child + 3
-            ] == ["less", "than"]
+            is_not_one = child > 0 and words[child - 1] == "not" and words[child] in ("one", "a")
             if child < noun and (words[child] in ("no", "neither", "zero", "not") or is_not_one):
-                return not is_idiom
+                return words[child + 1] not in ("less", "fewer")
         return False
 
     def _is_question(self, root: int) -> bool:

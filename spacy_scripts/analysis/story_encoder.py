@@ -79,8 +79,9 @@ class Encoding:
         return list(map(self.model.classes[layer].__getitem__, scores.argmax(axis=1).tolist()))
 
     def meanings(self, groups: Sequence[int]) -> np.ndarray:
-        """A unit vector for each group of words, such as a clause. `groups` has each word's, from 0.
+        """A unit vector for each group of words, such as a clause.
 
+        `groups` has each word's group, counted from 0.
         The vectors are near those that all-MiniLM-L6-v2 gives to the words on their own.
         """
         sums = np.zeros((max(groups) + 1, self.states.shape[1]), np.float32)

@@ -99,30 +99,25 @@ class Tree:
 
     def _join_numbers(self) -> None:
         """Parsers often make the sign or the number the head of "Employee #1"."""
-        texts, heads = self.texts, self.heads
-        dropped, numbers = np.zeros(len(self), bool), {}
-        for noun in range(len(self) - 2):
-            if texts[noun + 1] == "#" and texts[noun].isalpha() and texts[noun + 2].isdecimal():
-                if self.pos[noun] in ("NOUN", "PROPN") or texts[noun].istitle():
-                    phrase = range(noun, noun + 3)
-                    tops = (w for w in phrase if heads[w] == w or heads[w] not in phrase)
-                    top = min(tops, key=lambda w: self.deps[w] in _MODIFIERS, default=noun)
-                    heads[noun], self.deps[noun] = (
-                        noun if heads[top] == top else heads[top],
-                        self.deps[top],
-                    )
-                    heads[noun + 1] = heads[noun + 2] = noun
-                    self.pos[noun], self.tags[noun], self.lemmas[noun] = (
-                        "NOUN",
-                        "NN",
-                        self.words[noun],
-                    )
-                    self.ends[noun], numbers[noun] = self.ends[noun + 2], texts[noun + 2]
-                    dropped[noun + 1 : noun + 3] = True
+        heads, dropped, numbers = self.heads, np.zeros(len(self), bool), {}
+        for noun in filter(self._is_numbered, range(len(self) - 2)):
+            phrase = range(noun, noun + 3)
+            tops = (word for word in phrase if heads[word] == word or heads[word] not in phrase)
+            top = min(tops, key=lambda word: self.deps[word] in _MODIFIERS, default=noun)
+            heads[noun], self.deps[noun] = noun if heads[top] == top else heads[top], self.deps[top]
+            heads[noun + 1] = heads[noun + 2] = noun
+            self.pos[noun], self.tags[noun], self.lemmas[noun] = "NOUN", "NN", self.words[noun]
+            self.ends[noun], numbers[noun] = self.ends[noun + 2], self.texts[noun + 2]
+            dropped[noun + 1 : noun + 3] = True
         self.heads = _without(np.array(heads), dropped).tolist()
         self._take(np.flatnonzero(~dropped).tolist())
         places = np.cumsum(~dropped) - 1
         self.numbers = {int(places[noun]): number for noun, number in numbers.items()}
+
+    def _is_numbered(self, word: int) -> bool:
+        noun, sign, number = self.texts[word : word + 3]
+        is_noun = self.pos[word] in ("NOUN", "PROPN") or noun.istitle() and self.pos[word] != "DET"
+        return sign == "#" and number.isdecimal() and noun.isalpha() and is_noun
 
     def _take(self, words: list[int]) -> None:
         """Keep these words, in every list but `heads`."""

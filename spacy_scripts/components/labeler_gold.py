@@ -101,8 +101,8 @@ def score(examples: Sequence[Example]) -> dict[str, Any]:
 def _script_to_train(script_set: ScriptSet) -> Script:
     if script_set.method == "wordnet" or len(script_set.scripts) > 1:
         raise ScriptsError(
-            "'participant_labeler' learns one script, with method 'best' or 'fast'. Name that script "
-            "in its config, or list the component under frozen_components."
+            "'participant_labeler' learns one script, with method 'best' or 'fast'. Name that "
+            "script in its config, or list the component under frozen_components."
         )
     return next(iter(script_set.scripts.values()))
 

@@ -8,8 +8,8 @@ from .. import layers
 from ..analysis import Analysis, Tree, verbs
 from ..analysis.clauses import Clause
 from ..analysis.partitives import content
-from ..analysis.predicates import Predicate
-from ..chains import NEGATED, SLOTS, VERB
+from ..analysis.predicates import Predicate, lemma_of
+from ..chains import NEGATED, SLOTS, STATE, VERB
 from ..errors import ScriptsError
 from ..participants import views as clusters
 from .views import LAYER, NARRATOR, NOTHING, Row
@@ -65,6 +65,9 @@ class _Extractor:
                 if number != NOTHING
             ]
             slots = [self._fillers(word) for word in (clause.subj, clause.dobj, recipient)]
+            if kind == STATE and clause.subj is not None and tree.deps[clause.verb] == "amod":
+                # In "good food and service" the adjective is not surely said of both.
+                slots[0] = [self._mention(clause.subj)], []
             if unsaid and self.labels[NARRATOR]:
                 slots[SLOTS.index(unsaid)] = [NARRATOR], []
             combinations: list[tuple[int, ...]] = list(
@@ -77,7 +80,7 @@ class _Extractor:
             for slot, (_, alike) in enumerate(slots):
                 combinations += [(*first[:slot], other, *first[slot + 1 :]) for other in alike]
             negated = clause.negated if kind == VERB else status == NEGATED
-            verb = start, tree.lemmas[clause.verb], clause.particle, negated
+            verb = start, lemma_of(tree, clause.verb), clause.particle, negated
             place = tree.sentences[clause.verb], steps.get(start)
             rows += [
                 tuple(Row(*verb, *place, fillers, preps, status, kind)) for fillers in combinations
@@ -88,18 +91,21 @@ class _Extractor:
         """The mentions in a slot: the first with each label, and others with the same labels."""
         if word not in self.known:
             assert word is not None
-            tree = self.tree
             firsts: dict[str | None, int] = {}
             alike = []
             for head in self._heads(word):
-                number = self.number_at.get(tree.starts[head], NOTHING)
-                if number != NOTHING:
-                    self.lemmas[number] = tree.lemmas[head]
+                number = self._mention(head)
                 first = firsts.setdefault(self.labels[number], number)
                 if number not in (first, NOTHING):
                     alike.append(number)
             self.known[word] = list(firsts.values()), alike[:_MAX_CONJUNCTS]
         return self.known[word]
+
+    def _mention(self, head: int) -> int:
+        number = self.number_at.get(self.tree.starts[head], NOTHING)
+        if number != NOTHING:
+            self.lemmas[number] = self.tree.lemmas[head]
+        return number
 
     def _heads(self, word: int) -> list[int]:
         """What a phrase speaks of: "a cup of tea and cake" has two heads, neither of them "cup"."""

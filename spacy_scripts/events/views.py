@@ -37,7 +37,7 @@ class Row(NamedTuple):
 
     @classmethod
     def read(cls, values: Sequence) -> "Row":
-        """Release 0.1.0 stored only verbs, and knew of their status only whether they were negated."""
+        """Release 0.1.0 stored only verbs, whose status is negated or else happened."""
         if len(values) < len(cls._fields):
             values = (*values, NEGATED if values[3] else HAPPENED, VERB)
         return cls(*values)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..analysis import Tree
-from ..clusters import Entity
+from ..clusters import Entity, Mention
 from .reason import Reason
 
 STATED = "stated"
@@ -48,37 +48,36 @@ def _label_narrators_job(
     tree: Tree, entities: list[Entity], reasons: list[Reason | None], staff: Sequence[str]
 ) -> None:
     """After "I work as a waiter" or "I'm the bartender here", the narrator has that label."""
-    for entity, reason in zip(entities, reasons, strict=True):
-        for mention in entity.mentions if reason and reason.label in staff else ():
-            verb = mention.governor
-            is_job = (
-                mention.role == "attr"
-                or mention.role == "as"
-                and (tree.lemmas[verb] == "work" or mention.head < verb)
-            )
-            subject = tree.child(verb, ("nsubj",)) if is_job else None
-            if (
-                subject is not None
-                and tree.words[subject] == "i"
-                and tree.child(verb, ("neg", "mark", "aux")) is None
-            ):
-                for number, other in enumerate(entities):
-                    if reason and other.narrator and other.mentions[0].kind == "i":
-                        reasons[number] = reason._replace(score=1.0, rule=STATED)
-                return
+    jobs = (
+        reason
+        for entity, reason in zip(entities, reasons, strict=True)
+        if reason and reason.label in staff and any(_is_my_job(tree, m) for m in entity.mentions)
+    )
+    if job := next(jobs, None):
+        for number, entity in enumerate(entities):
+            if entity.narrator and entity.mentions[0].kind == "i":
+                reasons[number] = job._replace(score=1.0, rule=STATED)
+
+
+def _is_my_job(tree: Tree, mention: Mention) -> bool:
+    verb = mention.governor
+    is_capacity = mention.role == "as" and (tree.lemmas[verb] == "work" or mention.head < verb)
+    subject = tree.child(verb, ("nsubj",)) if is_capacity or mention.role == "attr" else None
+    is_plain = subject is not None and tree.child(verb, ("neg", "mark", "aux")) is None
+    return is_plain and tree.words[subject or 0] == "i"
 
 
 def _label_staff(
     entities: list[Entity], reasons: list[Reason | None], staff: Sequence[str]
 ) -> None:
-    """A "they" that acts and has no noun is the staff: those last spoken of, or the first listed."""
+    """A "they" that acts and has no noun is the staff last spoken of, or else the first listed."""
     label = staff[0]
     for number, (entity, reason) in enumerate(zip(entities, reasons, strict=True)):
+        is_unnamed = reason is None and entity.category == "they" and not entity.members
         if reason and reason.label in staff and not entity.narrator:
             label = reason.label
-        elif reason is None and entity.category == "they" and not entity.members:
-            if any(mention.role == "nsubj" for mention in entity.mentions):
-                reasons[number] = Reason(label, _STAFF_SCORE, "they", rule="context")
+        elif is_unnamed and any(mention.role == "nsubj" for mention in entity.mentions):
+            reasons[number] = Reason(label, _STAFF_SCORE, "they", rule="context")
 
 
 def _main_characters(

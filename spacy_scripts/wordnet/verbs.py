@@ -3,8 +3,11 @@
 from functools import cache, lru_cache
 
 from .. import storage
-from .table import FOLDER, KIND
+from .table import FOLDER, KIND, nouns
 
+EVENT_CATEGORIES = ("noun.act", "noun.event", "noun.process")
+# PropBank or WordNet has a predicate for each of these, but a story tells of nothing by them.
+_NO_EVENTS = frozenset("case cost end issue must price regard right thanks thing time way".split())
 _ENDINGS = {
     "VBZ": (("s", ""), ("es", ""), ("ies", "y")),
     "VBD": (("ed", "e"), ("ed", ""), ("ied", "y")),
@@ -26,7 +29,16 @@ def is_verb(lemma: str) -> bool:
 @cache
 def event_nouns() -> frozenset[str]:
     """The nouns that usually name an event."""
-    return frozenset(_table()["event nouns"])
+    return frozenset(_table()["event nouns"]) - _NO_EVENTS
+
+
+@lru_cache(maxsize=50_000)
+def may_name_event(noun: str) -> bool:
+    """Whether a noun has a sense that is an event, or is derived from a verb, or is unknown."""
+    table = nouns()
+    kinds = {table.category(sense.synset) for sense in table.senses(noun)}
+    is_possible = not kinds or not kinds.isdisjoint(EVENT_CATEGORIES) or bool(verb_of_noun(noun))
+    return is_possible and noun not in _NO_EVENTS
 
 
 def verb_of_noun(noun: str) -> str | None:
