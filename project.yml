@@ -2,12 +2,14 @@ title: spacy-scripts
 description: >-
   Script knowledge for spaCy. `all` needs no outside corpus. To run it on your own stories, add
   `. --vars.texts PATH --vars.script NAME_OR_FILE`. The commands that read InScript take its folder
-  or zip from `--vars.inscript`. Scores go to metrics/, and shipped models to spacy_scripts/data/.
+  or zip from `--vars.inscript`, and the other corpora from the folder `--vars.corpora`.
+  Scores go to metrics/, and shipped models to spacy_scripts/data/.
 
 vars:
   texts: assets/restaurant.jsonl
   script: restaurant
   inscript: ../shared/inscript
+  corpora: ../shared
 
 directories: [corpus, training, metrics]
 
@@ -63,6 +65,11 @@ commands:
     help: Score the clusters on the test stories, beside coreferee
     script: ['python -m research.coreference.evaluate "${vars.inscript}"']
 
+  # Scores on real text
+  - name: real-text-evaluate
+    help: Score events, status, states, pronouns and the restaurant script on EWT, LitBank and reviews
+    script: ['python -m research.encoder.evaluate "${vars.corpora}"']
+
   # Scores on FrameNet
   - name: framenet-fetch
     help: Install FrameNet 1.7 from conda-forge, if NLTK lacks it
@@ -94,14 +101,17 @@ commands:
 
   # The shipped models
   - name: wordnet-compile
-    help: Compile NLTK's WordNet into the table of nouns
+    help: Compile NLTK's WordNet into the tables of nouns and verbs
     script: [python -m spacy_scripts.fetch wordnet, python -m research.wordnet.compiler]
   - name: labeller-vectors
     help: Shrink en_core_web_lg's word vectors into the labeler's own
     script: [python -m spacy_scripts.fetch en_core_web_lg, python -m research.labeler.vectors]
+  - name: story-encoder-train
+    help: Train the encoder of method "best" (extra `train`); then run labeller-train
+    script: [python -m spacy_scripts.fetch en_core_web_sm, 'python -m research.encoder.train "${vars.inscript}" "${vars.corpora}"']
   - name: labeller-train
-    help: Train the resolver and the labeler on InScript
-    script: ['python -m research.labeler.train "${vars.inscript}"']
+    help: Train the resolver and the labeler on InScript and the restaurant stories
+    script: ['python -m research.labeler.train "${vars.inscript}" "${vars.corpora}"']
   - name: counts-train
     help: Train the count models and the steps of the bundled scripts
     script: ['python -m research.prediction.counts_train "${vars.inscript}"']

@@ -79,7 +79,8 @@ class Weights:
             for name in (prefix + "mentions", prefix + "verbs")
         )
         verbless = meta.get(prefix + "verbless", False)
-        return cls(mentions, verbs and StepTagger(verbs, arrays[prefix + "order"], verbless))
+        tagger = StepTagger(verbs, arrays[prefix + "order"], verbless) if verbs else None
+        return cls(mentions, tagger)
 
     @property
     def read_states(self) -> bool:

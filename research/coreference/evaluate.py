@@ -43,9 +43,9 @@ def narrator_and_lemma(story: GoldStory) -> Clusters:
     return list(clusters.values())
 
 
-def resolved(story: GoldStory, given: Given | None = None) -> Clusters:
+def resolved(story: GoldStory, given: Given | None = None, method: str = "fast") -> Clusters:
     """The built-in resolver's clusters, alone or as the completion of `given`."""
-    entities = Resolver.shipped()(story.analysis, given)
+    entities = Resolver.shipped()(story.read(method), given)
     return [[story.tree.tokens[mention.head] for mention in one.mentions] for one in entities]
 
 
@@ -92,7 +92,8 @@ def main(inscript: Path, split: str = "test") -> None:
         "Narrator and same lemma": [narrator_and_lemma(story) for story in stories],
         "coreferee alone": [chains(doc) or [] for doc in docs],
         "coreferee, completed": list(map(resolved, stories, given)),
-        "Built-in resolver": list(map(resolved, stories)),
+        "Built-in resolver, fast": list(map(resolved, stories)),
+        "Built-in resolver, best": [resolved(story, method="best") for story in stories],
     }
     results = {name: score(stories, answers) for name, answers in systems.items()}
     rows = ([name, *(f"{row[key]:.3f}" for key in _HEADINGS)] for name, row in results.items())

@@ -98,9 +98,11 @@ class Labeler:
         """The enhanced dependencies' arguments, and PropBank's for the slots that they leave."""
         is_noun = sentence["pos"][word] == "NOUN"
         found = {} if is_noun else _arguments(sentence, word)
-        for role, head in _roles(sentence, predicate) if predicate else ():
-            usual = {"ARG0": "subj", "ARG1": "dobj"}.get(role)
-            slot = self.slots.get((predicate and predicate["roleset"], role), usual)
+        if predicate is None:
+            return found
+        for role, head in _roles(sentence, predicate):
+            usual = {"ARG0": "subj", "ARG1": "dobj"}.get(role, "")
+            slot = self.slots.get((predicate["roleset"], role), usual)
             cases = {sentence["words"][c].lower() for c in _under(sentence, head, "case")}
             is_direct = cases <= {"of", "by", "'s", "'", "from"} if is_noun else not cases
             is_free = head not in found and head != word and slot not in found.values()

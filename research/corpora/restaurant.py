@@ -37,11 +37,11 @@ def written_reviews() -> list[GoldStory]:
     return list(_parsed(_unmarked(line, number) for number, line in enumerate(lines[1:], 1)))
 
 
-def real_stories(shared: Path) -> list[GoldStory]:
+def real_stories(folder: Path) -> list[GoldStory]:
     """EWT's reviews and MCScript's stories of eating out. Their entities are too rough to keep."""
-    parts = (read_ewt(shared / "ewt", split) for split in ("train", "dev", "test"))
+    parts = (read_ewt(folder / "ewt", split) for split in ("train", "dev", "test"))
     texts = {document["id"]: document["text"] for part in parts for document in part}
-    for line, story in enumerate(srsly.read_gzip_jsonl(shared / "mcscript/unlabelled.jsonl.gz")):
+    for line, story in enumerate(srsly.read_gzip_jsonl(folder / "mcscript/unlabelled.jsonl.gz")):
         texts[f"mcscript/{line}"] = " ".join(story["words"])
     rows = srsly.read_jsonl(ASSETS / "restaurant_real_labels.jsonl")
     stories = list(_parsed((texts[row["id"]], row) for row in rows))

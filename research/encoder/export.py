@@ -1,15 +1,11 @@
-"""Write the trained story encoder in the form that ships: `python -m research.encoder.export`."""
+"""The trained story encoder in the form that ships."""
 
-from pathlib import Path
 
 import numpy as np
 import torch
-import typer
 
 from research.encoder.network import Network
-from research.encoder.train import CHECKPOINT, set_up
-from spacy_scripts import storage
-from spacy_scripts.analysis.story_encoder import SHIPPED, StoryEncoder
+from spacy_scripts.analysis.story_encoder import StoryEncoder
 from spacy_scripts.encoder.export import export_encoder, quantise_by_row, trace
 from spacy_scripts.encoder.model import Encoder
 from spacy_scripts.encoder.windows import Vocabulary
@@ -52,14 +48,3 @@ def exported(network: Network, vocabulary: Vocabulary) -> StoryEncoder:
         {layer: list(network.classes[layer]) for layer in shipped} | {"link": ["link"]},
         list(network.WORD_LAYERS),
     )
-
-
-def main(shared: Path, output: Path = SHIPPED) -> None:
-    """Export the latest checkpoint."""
-    _, network, vocabulary = set_up(shared)
-    network.load_state_dict(torch.load(CHECKPOINT, weights_only=True)["network"])
-    storage.write(output, exported(network, vocabulary).to_bytes())
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -18,21 +18,21 @@ THIRD_PERSON = frozenset(
 )
 
 
-def training_texts(shared: Path) -> dict[str, list[LabeledText]]:
+def training_texts(inscript: Path, folder: Path) -> dict[str, list[LabeledText]]:
     """Each corpus's texts, with none of its development or test part."""
-    documents = ewt.read_ewt(shared / "ewt", "train")
-    real = real_stories(shared)
+    documents = ewt.read_ewt(folder / "ewt", "train")
+    real = real_stories(folder)
     held_out = {story.id for story in real if story.split != "train"}
     restaurant = [*restaurant_stories(), *written_reviews(), *real]
     return {
         "ewt": list(map(ewt.Labeler(documents), documents)),
-        "inscript": list(_labeled(load_stories(shared / "inscript"))),
-        "litbank": list(_labeled(load_books(shared / "litbank"))),
+        "inscript": list(_labeled(load_stories(inscript))),
+        "litbank": list(_labeled(load_books(folder / "litbank"))),
         "restaurant": list(_labeled(restaurant)),
         "mcscript": [
             LabeledText.joined(story["words"])
             for line, story in enumerate(
-                srsly.read_gzip_jsonl(shared / "mcscript/unlabelled.jsonl.gz")
+                srsly.read_gzip_jsonl(folder / "mcscript/unlabelled.jsonl.gz")
             )
             if f"mcscript/{line}" not in held_out
         ],

@@ -1,15 +1,16 @@
-"""Train the story encoder that ships: `python -m research.encoder.train SHARED`."""
+"""Train the story encoder that ships: `python -m research.encoder.train INSCRIPT CORPORA`."""
 
 import hashlib
 import logging
 import pickle
 import random
+import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import spacy
@@ -18,10 +19,13 @@ import typer
 from transformers import AutoModel, AutoTokenizer
 
 from research.corpora.labeled import LabeledText
+from research.encoder.export import exported
 from research.encoder.losses import WEIGHTS, WindowLosses
 from research.encoder.network import Network
 from research.encoder.passages import Passage, passages, with_pronouns
 from research.encoder.texts import training_texts
+from spacy_scripts import storage
+from spacy_scripts.analysis.story_encoder import SHIPPED
 from spacy_scripts.encoder.training import (
     BASE,
     Optimizer,
@@ -31,7 +35,6 @@ from spacy_scripts.encoder.training import (
     tensors,
 )
 from spacy_scripts.encoder.windows import Vocabulary, Window, cut, encoder_inputs
-from spacy_scripts.storage import atomic
 
 FOLDER = Path("training/encoder")
 CHECKPOINT = FOLDER / "checkpoint.pt"
@@ -65,8 +68,7 @@ def prepared(name: str, texts: Sequence[LabeledText]) -> list[list[Passage]]:
             made = list(passages(texts, nlp, random.Random(number) if number else None))
             if not number and name != "litbank":
                 made = [replace(one, meanings=_meanings(one)) for one in made]
-            with atomic(path) as draft:
-                draft.write_bytes(pickle.dumps(made))
+            storage.write(path, pickle.dumps(made))
             logger.info("Prepared %s", path)
         variants.append(pickle.loads(path.read_bytes()))
     return variants
@@ -101,7 +103,7 @@ def _meanings(passage: Passage) -> np.ndarray:
 
 def classes_of(corpora: Corpora) -> dict[str, list[str]]:
     """The names in each layer of labels."""
-    names = defaultdict(set)
+    names: dict[str, set[str]] = defaultdict(set)
     for passage in (one for variants in corpora.values() for one in variants[0]):
         for layer in ("pos", "tag", "dep", "kind", "subject", "participant", "step"):
             prefix = f"{passage.scenario} " if layer in ("participant", "step") else ""
@@ -144,7 +146,9 @@ def _windows(passage: Passage, vocabulary: Vocabulary, rng: random.Random) -> It
     for first, _, end in cut(sizes, columns["sentence"].tolist()):
         earlier = columns["entity"][:first]
         columns["is cut off"] = np.isin(columns["entity"], earlier[earlier >= 0])
-        window = vocabulary.window(texts[first:end], deps[first:end], tags[first:end])
+        window = vocabulary.window(
+            list(texts[first:end]), list(deps[first:end]), list(tags[first:end])
+        )
         yield Example(window, replace(passage, columns=columns)[first:end])
 
 
@@ -169,9 +173,11 @@ def losses(
     return totals
 
 
-def set_up(shared: Path) -> tuple[Corpora, Network, Vocabulary]:
+def set_up(inscript: Path, folder: Path) -> tuple[Corpora, Network, Vocabulary]:
     """The training data, and a network that has learned nothing of it."""
-    corpora = {name: prepared(name, texts) for name, texts in training_texts(shared).items()}
+    corpora = {
+        name: prepared(name, texts) for name, texts in training_texts(inscript, folder).items()
+    }
     parsed = (one.columns for one in corpora["ewt"][0])
     torch.manual_seed(0)
     bert, vocabulary = pretrained(
@@ -180,14 +186,14 @@ def set_up(shared: Path) -> tuple[Corpora, Network, Vocabulary]:
     return corpora, Network(bert, classes_of(corpora)), vocabulary
 
 
-def main(shared: Path, epochs: int = 14) -> None:
-    """Train, going on from the checkpoint of the last finished epoch if there is one."""
+def main(inscript: Path, folder: Path, epochs: int = 14) -> None:
+    """Train and export. A run that was stopped goes on from its last finished epoch."""
     logging.basicConfig(format="%(asctime)s %(message)s")
     logger.setLevel(logging.INFO)
-    corpora, network, vocabulary = set_up(shared)
+    corpora, network, vocabulary = set_up(inscript, folder)
     optimizer = Optimizer(network, RATES)
     run = repr((epochs, SHARES, RATES, WEIGHTS, network.classes))
-    done = optimizer.restore(CHECKPOINT, run) if CHECKPOINT.exists() else 0
+    done: Any = optimizer.restore(CHECKPOINT, run) if CHECKPOINT.exists() else 0
     for epoch in range(done, epochs):
         rng = random.Random(epoch)
         torch.manual_seed(epoch)
@@ -209,6 +215,8 @@ def main(shared: Path, epochs: int = 14) -> None:
         logger.info(
             "Epoch %d: %s", epoch + 1, ", ".join(f"{k} {totals[k]:.1f}" for k in sorted(totals))
         )
+    storage.write(SHIPPED, exported(network, vocabulary).to_bytes())
+    shutil.rmtree(FOLDER)
 
 
 if __name__ == "__main__":

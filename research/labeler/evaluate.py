@@ -9,7 +9,6 @@ import srsly
 import typer
 
 from research.corpora.gold import GoldStory, load_stories
-from research.corpora.restaurant import real_stories
 from research.labeler.shared import learn_topics, shared_examples, train_shared
 from research.labeler.train import by_scenario, training_stories
 from spacy_scripts.evaluation.labels import micro_f1
@@ -94,24 +93,21 @@ def scores(script_set: ScriptSet, stories: Sequence[GoldStory]) -> dict[str, flo
     return participants | event_scores(stories, lambda story: found[story.id].steps)
 
 
-def main(shared: Path) -> None:
+def main(inscript: Path) -> None:
     """Write metrics/labeler.json."""
-    inscript, restaurant = (
-        [story for story in stories if story.split == "test"]
-        for stories in (load_stories(shared / "inscript"), real_stories(shared))
-    )
+    stories = load_stories(inscript)
+    test = [story for story in stories if story.split == "test"]
     sets = {method: ScriptSet.load("auto", method) for method in METHODS}
-    gold = by_scenario(training_stories(shared), "fast")
+    gold = by_scenario(training_stories(stories), "fast")
     # The encoder has seen every scenario, so only the method without it can leave one out.
-    others = left_out(gold, sorted({story.scenario for story in inscript}))
+    others = left_out(gold, sorted({story.scenario for story in test}))
     results: dict[str, Any] = {
-        "stories": {"InScript": len(inscript), "restaurant": len(restaurant)},
-        "InScript": {method: scores(one, inscript) for method, one in sets.items()},
-        "InScript, fast, scenario left out": participant_scores(
-            inscript, lambda story: others[story.scenario](story.analysis).labels()
+        "stories": len(test),
+        **{method: scores(script_set, test) for method, script_set in sets.items()},
+        "fast, scenario left out": participant_scores(
+            test, lambda story: others[story.scenario](story.analysis).labels()
         ),
-        "restaurant": {method: scores(one, restaurant) for method, one in sets.items()},
-        "detection": detection_scores(inscript, gold, sets["fast"]),
+        "detection": detection_scores(test, gold, sets["fast"]),
     }
     OUTPUT.parent.mkdir(exist_ok=True)
     srsly.write_json(OUTPUT, results)

@@ -31,9 +31,8 @@ def by_scenario(stories: Sequence[GoldStory], method: str) -> dict[str, list[Gol
     return grouped
 
 
-def training_stories(shared: Path) -> list[GoldStory]:
-    """The training and development stories of InScript and of the restaurant."""
-    stories = [*load_stories(shared / "inscript"), *real_stories(shared)]
+def training_stories(stories: Sequence[GoldStory]) -> list[GoldStory]:
+    """The training and development ones among the stories, and the model-written ones."""
     written = [*restaurant_stories(), *written_reviews()]
     return [story for story in stories if story.split != "test"] + written
 
@@ -44,9 +43,9 @@ def train(gold: dict[str, list[Gold]]) -> tuple[Classifier, dict[str, Weights]]:
     return shared, {name: Weights.train(load_script(name), gold[name], shared) for name in gold}
 
 
-def main(shared: Path) -> None:
+def main(inscript: Path, corpora: Path) -> None:
     """Nothing here is random, and nothing sees a test story."""
-    stories = training_stories(shared)
+    stories = training_stories([*load_stories(inscript), *real_stories(corpora)])
     # The few stories with dialogue and third persons must hold their own among InScript's.
     chained = [s for s in stories if s.clusters and not s.id.startswith("review_")]
     repeated = (s for s in chained for _ in range(3 if s.scenario == "restaurant" else 1))

@@ -54,8 +54,8 @@ class Encoding:
         self.model, self._run = model, model.encoder.run
         vocabulary = model.encoder.vocabulary
         spans = cut([len(vocabulary.pieces(text)) for text in tree.texts], tree.sentences)
-        columns = tree.texts, tree.deps, tree.tags
-        windows = [vocabulary.window(*(c[first:end] for c in columns)) for first, _, end in spans]
+        parts = (slice(first, end) for first, _, end in spans)
+        windows = [vocabulary.window(tree.texts[p], tree.deps[p], tree.tags[p]) for p in parts]
         states = model.encoder.encode(windows)
         lemmas = {lemma: number for number, lemma in enumerate(tree.lemmas)}
         self.syntax = Syntax(

@@ -86,7 +86,8 @@ class Resolver:
         given = given or Given({}, distinct=False)
         heads = set(given.chain_of)
         if analysis.encoding:
-            heads.update(word for one in analysis.predicates for word in one.clause[1:4])
+            arguments = (word for one in analysis.predicates for word in one.clause[1:4])
+            heads.update(word for word in arguments if word is not None)
         mentions = find_mentions(analysis.tree, vocabulary, heads)
         return _Resolution(analysis, self.choose, given).run(mentions)
 
@@ -280,7 +281,7 @@ class _Resolution:
                 found.update(dict.fromkeys(islice(reversed(self.by_key[key]), _MAX_NAMESAKES)))
         if number := self.tree.numbers.get(mention.head):
             numbered = self.by_number.get((mention.term, number))
-            return numbered and self.entity_at[numbered.head]
+            return self.entity_at[numbered.head] if numbered else None
         if not found:
             return None
         if mention.kind == "name":

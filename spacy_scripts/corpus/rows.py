@@ -14,15 +14,15 @@ from ..participants.views import script_of
 from .markup import Original
 
 _SPAN = ("text", "start", "end")
+_STATUS = ("happened", "status", "kind")
 _EVENT = (
     *("id", "start", "end", "ple", "verb", "particle", "negated"),
     *(name for slot in SLOTS for name in (slot, *(f"{slot}_{key}" for key in _SPAN))),
     *("preps", "event_type", "script", "sentence"),
-    *("happened", "status", "kind", "conjuncts"),
+    *(*_STATUS, "conjuncts"),
 )
 _FRAME = ("id", "start", "end", "frame", "target", "probability", "roles", "sentence")
-_COPIED = ("verb", "particle", "negated", *SLOTS, "event_type", "surprisal")
-_COPIED += ("happened", "status", "kind")
+_COPIED = ("verb", "particle", "negated", *SLOTS, "event_type", "surprisal", *_STATUS)
 ROWS: dict[str, Callable[[Doc], Sequence[EventView | Frame] | None]] = {
     "events": ples_of,
     "all": events_of,
