@@ -67,7 +67,9 @@ def _corpus(
 Pipeline = Annotated[
     str | None, _job("A spaCy pipeline's name or folder. Default: en_core_web_md.", metavar="NAME")
 ]
-Labeler = Annotated[str, _job("best (default), or the paper's wordnet.", metavar="METHOD")]
+Labeler = Annotated[
+    str, _job("best (default); fast, with no encoder; or the paper's wordnet.", metavar="METHOD")
+]
 
 
 def _job_of(

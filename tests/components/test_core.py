@@ -104,8 +104,9 @@ def test_spawned_workers_and_plain_readers_get_the_extensions(tmp_path):
     read = (
         "import spacy, spacy_scripts, sys\nvocab = spacy.blank('en').vocab\n"
         "print([d._.ples for d in spacy.tokens.DocBin().from_disk('docs.spacy').get_docs(vocab)])\n"
-        "heavy = 'scipy nltk onnxruntime spacy_scripts.wordnet spacy_scripts.prediction'.split()\n"
-        "print([name for name in heavy if name in sys.modules])"
+        "heavy = 'scipy nltk onnxruntime tokenizers spacy_scripts.prediction'.split()\n"
+        "print([name for name in heavy if name in sys.modules])\n"
+        "assert not spacy_scripts.wordnet.nouns.cache_info().currsize"
     )
     subprocess.run([sys.executable, "write.py"], cwd=tmp_path, check=True)
     printed = subprocess.check_output([sys.executable, "-c", read], cwd=tmp_path, text=True)

@@ -48,7 +48,8 @@ def test_any_tree_gives_results_in_range_that_survive_a_round_trip(script, metho
                 assert span.start <= head.i < span.end
                 assert head._.participant == cluster.participant
         assert [str(event) for event in chain_of(doc).ples] == ples(doc)
-        assert all(ple.token.lemma_.lower() in (ple.verb, "'") for ple in doc._.ples)
+        if method != "best":  # The encoder has lemmas of its own.
+            assert all(ple.token.lemma_.lower() in (ple.verb, "'") for ple in doc._.ples)
         assert chain_of(copy) == chain_of(doc)
     assert any(chain_of(doc).events for doc in docs)
 

@@ -39,6 +39,10 @@ def columns_of(shared: Classifier, kinds: list[str]) -> list[int]:
     return [shared.columns.index(kind) if kind in shared.columns else -1 for kind in kinds]
 
 
+def _is_no_one(tree: Tree, mention: Mention) -> bool:
+    return mention.term in _NO_ONE or mention.term == "one" and tree.words[mention.head - 1] == "no"
+
+
 class LearnedLabeler(Labeler):
     """Labels by the shared classifier, plus the script's `own` if it has been trained on gold."""
 
@@ -79,18 +83,19 @@ class LearnedLabeler(Labeler):
         else:
             scores = self.shared.scores(described.inputs, self._columns)
             self._constrain_to_script_file(scores, described)
+        numbers, protagonist = self.features.numbers, self.script.protagonist
+        reasons = (found[0] for m, _ in described.mentions if (found := self.hypernyms.of(m)))
+        others = list({numbers[reason.label] for reason in reasons if reason.label != protagonist})
         for row, (mention, _) in enumerate(described.mentions):
             named = mention.kind == "name" and mention.profile.person and mention.role == "nsubj"
             if named and not self.hypernyms.of(mention):
                 scores[row, self._things] -= _CERTAIN  # Bill is no bill, however he is spelt.
-            elif (
-                mention.term in _NO_ONE
-                or mention.term == "one"
-                and tree.words[mention.head - 1] == "no"
-            ):
+            elif _is_no_one(tree, mention):
                 scores[row, 1:] -= _CERTAIN
-            elif mention.kind in ("i", "we") and self.script.protagonist:
-                scores[row, self.features.numbers[self.script.protagonist]] += NARRATOR_BIAS
+            elif mention.kind in ("i", "we") and protagonist:
+                # Who tells of "the waiter" is not the waiter, unless they say so.
+                scores[row, others] -= _CERTAIN
+                scores[row, numbers[protagonist]] += NARRATOR_BIAS
         return scores
 
     def _constrain_to_script_file(self, scores: np.ndarray, described: MentionInputs) -> None:
