@@ -10,6 +10,7 @@ SLOTS = ("subj", "dobj", "iobj")
 KINDS = VERB, NOUN, STATE = "verb", "noun", "state"
 STATUSES = ("happened", "negated", "failed", "wanted", "hypothetical", "future")
 HAPPENED, NEGATED, FAILED, WANTED, HYPOTHETICAL, FUTURE = STATUSES
+TIMINGS = IN_TURN, BEFORE, AFTER, EARLIER, UNDATED = "", "before", "after", "earlier", "undated"
 
 Key = tuple[str, str | None, str | None, str | None, str | None]
 """What the models count an event by: its verb, its three labels and its particle."""
@@ -50,6 +51,10 @@ class Event(NamedTuple):
     frame: str | None = None
     status: str = HAPPENED
     kind: str = VERB
+    timing: str = IN_TURN
+    """When it took place: as told, just before or after its anchor, earlier, or unknown."""
+    anchor: int = 0
+    """How many tokens after its own is the word that it is timed by."""
 
     @property
     def happened(self) -> bool:

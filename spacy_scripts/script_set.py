@@ -16,6 +16,7 @@ from .participants.learned.classifier import Classifier
 from .participants.learned.training import Gold, own_examples, train_own
 from .participants.learned.vectors import WIDTH
 from .scripts import Script, bundled_scripts, load_script
+from .scripts.boilerplate import boilerplate_in
 from .steps.listed import ListedSteps
 from .steps.tagger import StepTagger, verb_examples
 
@@ -159,9 +160,12 @@ class ScriptSet:
     ) -> Labeling:
         """The participants and the steps of a text that has this script."""
         labeling = self.labeler(name, senses)(analysis, given)
+        if boilerplate := boilerplate_in(analysis.tree, self.scripts[name].boilerplate):
+            labeling = labeling.without(boilerplate)
         labels, tagger = labeling.labels(), self.tagger(name)
         listed = self._listed[name](analysis, labels)
-        return labeling._replace(steps=tagger(analysis, labels, listed) if tagger else listed)
+        steps = tagger(analysis, labels, listed) if tagger else listed
+        return labeling._replace(steps={w: s for w, s in steps.items() if w not in boilerplate})
 
     def script_of(self, tree: Tree) -> str | None:
         """The name of the text's script, or None if it belongs to none."""

@@ -1,6 +1,5 @@
 """The trained story encoder in the form that ships."""
 
-
 import numpy as np
 import torch
 

@@ -9,6 +9,7 @@ from ..analysis import Analysis, Tree, verbs
 from ..analysis.clauses import Clause
 from ..analysis.partitives import content
 from ..analysis.predicates import Predicate, lemma_of
+from ..analysis.timing import timings
 from ..chains import NEGATED, SLOTS, STATE, VERB
 from ..errors import ScriptsError
 from ..participants import views as clusters
@@ -50,11 +51,13 @@ class _Extractor:
     def record(self, predicates: list[Predicate]) -> dict[str, object]:
         tree, offset, length = self.tree, self.part.start, self.part.record["length"]
         steps = dict(self.part.record["steps"])
+        boilerplate = set(self.part.record.get("boilerplate", ()))
+        timed = timings(tree, predicates)
         rows: list[tuple] = []
         ples = []
         for clause, kind, status, unsaid in predicates:
             start = tree.starts[clause.verb] - offset
-            if not 0 <= start < length:
+            if not 0 <= start < length or start in boilerplate:
                 continue
             recipient = clause.iobj if clause.iobj is not None else self._recipient(clause)
             preps = [
@@ -82,9 +85,9 @@ class _Extractor:
             negated = clause.negated if kind == VERB else status == NEGATED
             verb = start, lemma_of(tree, clause.verb), clause.particle, negated
             place = tree.sentences[clause.verb], steps.get(start)
-            rows += [
-                tuple(Row(*verb, *place, fillers, preps, status, kind)) for fillers in combinations
-            ]
+            timing, anchor = timed[clause.verb]
+            rest = status, kind, timing, tree.tokens[anchor] - tree.tokens[clause.verb]
+            rows += [tuple(Row(*verb, *place, fillers, preps, *rest)) for fillers in combinations]
         return {"rows": rows, "ples": ples, "lemmas": self.lemmas}
 
     def _fillers(self, word: int | None) -> tuple[list[int], list[int]]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span, Token
 
 from .. import layers
-from ..chains import HAPPENED, NEGATED, SLOTS, VERB, Argument, Chain, Event
+from ..chains import HAPPENED, IN_TURN, NEGATED, SLOTS, VERB, Argument, Chain, Event
 from ..errors import ScriptsError
 from ..frames.views import frames_of
 from ..participants import views as clusters
@@ -34,11 +34,13 @@ class Row(NamedTuple):
     preps: Sequence[tuple[str, int]]
     status: str
     kind: str
+    timing: str = IN_TURN
+    anchor: int = 0
 
     @classmethod
     def read(cls, values: Sequence) -> "Row":
         """Release 0.1.0 stored only verbs, whose status is negated or else happened."""
-        if len(values) < len(cls._fields):
+        if len(values) <= cls._fields.index("status"):
             values = (*values, NEGATED if values[3] else HAPPENED, VERB)
         return cls(*values)
 
@@ -182,6 +184,8 @@ class _PartEvents:
             frame=frame.name if frame else None,
             status=row.status,
             kind=row.kind,
+            timing=row.timing,
+            anchor=row.anchor,
         )
 
     def _argument(self, number: int) -> Argument:

@@ -1,5 +1,6 @@
 """The paper's labeler: from an analysis to entities with the participants of one script."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 from ..analysis import Analysis
@@ -22,6 +23,16 @@ class Labeling(NamedTuple):
     steps: dict[int, str] = {}
     """The step of each verb that is one. A later stage fills it in."""
     protagonist: str | None = None
+    boilerplate: frozenset[int] = frozenset()
+    """The words that the script sets aside."""
+
+    def without(self, boilerplate: Set[int]) -> "Labeling":
+        """The same with some words set aside. An entity with no other mention loses its label."""
+        reasons = [
+            None if all(mention.head in boilerplate for mention in entity.mentions) else reason
+            for entity, reason in zip(self.entities, self.reasons, strict=True)
+        ]
+        return self._replace(reasons=reasons, boilerplate=frozenset(boilerplate))
 
     def narrator(self) -> tuple[str | None, int]:
         """The label and the entity's number of the narrator, who is "I" or else "we"."""

@@ -44,6 +44,7 @@ def store(doc: Doc, analysis: "Analysis", labeling: "Labeling") -> None:
         "reasons": [reason and tuple(reason) for reason in labeling.reasons],
         "persons": [entity.person for entity in labeling.entities],
         "steps": [(starts[verb], step) for verb, step in labeling.steps.items()],
+        "boilerplate": [starts[word] for word in sorted(labeling.boilerplate)],
         "narrator": labeling.narrator(),
         "encoded": analysis.encoding is not None,
     }

@@ -8,7 +8,16 @@ from ..errors import ScriptsError, did_you_mean
 from ..wordnet import nouns
 
 FORMAT_VERSION = 1
-_KEYS = ("name", "protagonist", "participants", "steps", "domains", "format")
+_KEYS = (
+    "name",
+    "protagonist",
+    "participants",
+    "steps",
+    "asides",
+    "boilerplate",
+    "domains",
+    "format",
+)
 _NULLS = ("null", "Null", "NULL", "~")  # The base loader leaves YAML's null as text.
 _PARTICIPANT_KEYS = ("synsets", "words", "domains")
 
@@ -24,13 +33,17 @@ class Participant:
 
 @dataclass(frozen=True)
 class Script:
-    """The participants of a situation and, optionally, the verbs of its steps."""
+    """The participants of a situation and, optionally, the phrases of its steps."""
 
     name: str
     participants: dict[str, Participant]
     protagonist: str | None = None
     steps: dict[str, tuple[str, ...]] = field(default_factory=dict)
     domains: tuple[str, ...] = ()
+    asides: tuple[str, ...] = ()
+    """Phrases for events that are no step, however like one they are."""
+    boilerplate: tuple[str, ...] = ()
+    """Passages that give no participant and no event."""
 
     @property
     def all_domains(self) -> frozenset[str]:
@@ -50,6 +63,8 @@ class Script:
             "domains": list(self.domains),
             "participants": participants,
             "steps": {step: list(verbs) for step, verbs in self.steps.items()},
+            "asides": list(self.asides),
+            "boilerplate": list(self.boilerplate),
         }
         return {key: value for key, value in contents.items() if value}
 
@@ -83,8 +98,14 @@ class Script:
             for step, verbs in _mapping(top.get("steps") or {}, f"{source}, steps").items()
         }
         name = _text(top["name"], f"{source}, name")
-        domains = _texts(top.get("domains"), f"{source}, domains")
-        return cls(name, participants, protagonist, steps, domains)
+        domains, asides = (
+            _texts(top.get(key), f"{source}, {key}") for key in ("domains", "asides")
+        )
+        passages = top.get("boilerplate")
+        if isinstance(passages, str):  # One passage, whose commas are its own.
+            passages = [passages] if passages.strip() else []
+        boilerplate = _texts(passages, f"{source}, boilerplate")
+        return cls(name, participants, protagonist, steps, domains, asides, boilerplate)
 
 
 _EXAMPLE = "{name: restaurant, participants: {waiter: {synsets: [waiter.n.01]}}}"

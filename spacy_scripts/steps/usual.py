@@ -3,19 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from heapq import nlargest
-from itertools import accumulate, combinations, pairwise
+from itertools import pairwise
 from pathlib import Path
 from sys import intern
 from typing import Any, NamedTuple
 
 from .. import storage
 from ..chains import VERB, Chain, Event
+from .order import Pair, ordered, precedences, story_order, supported_pairs
 
 KIND = "summary of steps"
 MOST_STEPS = 100
 """How many steps are kept, since the time to order them grows with their square."""
-ORDERING_PASSES = 3
-"""How often each step is moved to its best place, set by judgement."""
 LIGHT_VERBS = frozenset("take get give make put go come keep set bring".split())
 """Verbs that name a step only together with a particle or an object."""
 NON_STEP_VERBS = frozenset(
@@ -41,19 +40,21 @@ class Steps(NamedTuple):
     """What the stories of one script usually tell. Only an event that happened is a step."""
 
     steps: list[Step]
-    """The commonest steps, in typical order."""
+    """The commonest steps, in the order in which they take place."""
     stories: list[list[int]]
-    """For each story, the positions in `steps` of those that it tells, in its own order."""
+    """For each story, the positions in `steps` of those that it tells, in their order there."""
     typed: bool
     """Whether the steps are event types. They are verbs only if no story had an event type."""
+    supported: frozenset[Pair] = frozenset()
+    """The pairs of names for which the stories support that the first comes before the second."""
 
     @classmethod
-    def learn(cls, chains: Iterable[Chain]) -> "Steps":
-        """The steps of the stories, in one pass."""
+    def learn(cls, chains: Iterable[Chain], prior: Sequence[str] = ()) -> "Steps":
+        """The steps of the stories, in one pass. `prior` is the script file's order."""
         counter = StepCounter()
         for chain in chains:
             counter.add(chain)
-        return counter.steps()
+        return counter.steps(prior)
 
     def order(self, min_share: float = 0.1, limit: int = 20) -> list[Step]:
         """The `limit` commonest steps that `min_share` of the stories tell, in typical order."""
@@ -74,14 +75,16 @@ class Steps(NamedTuple):
 
     def state(self) -> storage.Meta:
         """What `from_state` reads."""
-        return {"by_type" if self.typed else "by_verb": [self.steps, self.stories]}
+        key = "by_type" if self.typed else "by_verb"
+        return {key: [self.steps, self.stories], "supported": sorted(self.supported)}
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> "Steps":
         """Release 0.1.0 saved the steps both ways, with none by type where there were no types."""
         typed = bool("by_type" in state and state["by_type"][0])
         steps, stories = state["by_type" if typed else "by_verb"]
-        return cls([Step(*step) for step in steps], stories, typed)
+        supported = frozenset(map(tuple, state.get("supported", ())))
+        return cls([Step(*step) for step in steps], stories, typed, supported)
 
     def save(self, path: str | Path) -> None:
         storage.save(path, KIND, self.state(), {})
@@ -101,6 +104,7 @@ class StepCounter:
         self._stories: list[list[str]] = []
         self._positions: dict[str, float] = defaultdict(float)
         self._ples: dict[str, Counter[str]] = defaultdict(Counter)
+        self._precedes: Counter[Pair] = Counter()
 
     def add(self, chain: Chain) -> None:
         told = chain.told
@@ -110,17 +114,23 @@ class StepCounter:
             self._typed, self._stories = True, [[] for _ in self._stories]
             self._positions.clear()
             self._ples.clear()
+            self._precedes.clear()
         step_of = _event_type if self._typed else _verb_step
         first: dict[str, float] = {}
+        named = []
         for position, event in events:
             if name := step_of(event):
+                named.append((intern(name), event))
                 first.setdefault(intern(name), (position + 0.5) / len(told))
                 self._ples[name][str(event)] += 1
         for name, place in first.items():
             self._positions[name] += place
-        self._stories.append(list(first))
+        pairs = list(precedences(named[:MOST_STEPS]))
+        self._precedes.update(pairs)
+        self._stories.append(story_order(list(first), pairs))
 
-    def steps(self) -> Steps:
+    def steps(self, prior: Sequence[str] = ()) -> Steps:
+        """The steps so far. `prior` is the order of the script file's steps."""
         counts = Counter(name for story in self._stories for name in story)
         steps = {}
         for name, n in counts.most_common(MOST_STEPS):
@@ -128,27 +138,12 @@ class StepCounter:
             share, position = n / len(self._stories), self._positions[name] / n
             steps[name] = Step(name, n, share, position, example)
         stories = [[name for name in story if name in steps] for story in self._stories]
-        order = _by_precedence(sorted(steps, key=lambda name: steps[name].position), stories)
+        precedes = Counter({p: n for p, n in self._precedes.items() if steps.keys() >= set(p)})
+        order = ordered(sorted(steps, key=lambda name: steps[name].position), precedes, prior)
         places = {name: place for place, name in enumerate(order)}
         numbered = [[places[name] for name in story] for story in stories]
-        return Steps([steps[name] for name in order], numbered, self._typed)
-
-
-def _by_precedence(order: list[str], stories: list[list[str]]) -> list[str]:
-    """Each step moved to where it agrees best with which steps precede which in the stories.
-
-    Mean positions alone mislead, since a few stories that tell a step very late shift it far.
-    """
-    precedes = Counter(pair for story in stories for pair in combinations(story, 2))
-    for step in order * ORDERING_PASSES:
-        was = order.index(step)
-        order.remove(step)
-        leads = (precedes[other, step] - precedes[step, other] for other in order)
-        agreement = list(accumulate(leads, initial=0))
-        most = max(agreement)
-        best = [place for place, value in enumerate(agreement) if value == most]
-        order.insert(min(reversed(best), key=lambda place: abs(place - was)), step)
-    return order
+        supported = frozenset(supported_pairs(precedes, prior))
+        return Steps([steps[name] for name in order], numbered, self._typed, supported)
 
 
 def _event_type(event: Event) -> str | None:
