@@ -146,6 +146,11 @@ class StepCounter:
         return Steps([steps[name] for name in order], numbered, self._typed, supported)
 
 
+def step_of(event: Event, typed: bool) -> str | None:
+    """An event's step, whether or not it happened: its type, or without types its verb."""
+    return _event_type(event) if typed else _verb_step(event)
+
+
 def _event_type(event: Event) -> str | None:
     # InScript files whatever fits no step under this name.
     return None if event.event_type == "other" else event.event_type
