@@ -1,5 +1,6 @@
-"""A story as one short string, so that a report never holds a corpus of Docs."""
+"""A story as one string, so that a report never holds a corpus of Docs."""
 
+import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -9,6 +10,8 @@ from ..chains import Chain, decode, encode
 from ..errors import ScriptsError
 from ..events.views import chain_of
 from ..participants.views import Cluster, clusters_of
+from .passages import Passages
+from .ranking import Sentence
 from .sketch import Sketch
 
 NARRATOR = {"i": "I", "we": "we"}
@@ -21,6 +24,8 @@ class Digest(NamedTuple):
     words: list[tuple[str, str]]
     """The participant and the head word of each labelled mention."""
     sketch: Sketch
+    sentences: list[Sentence]
+    columns: dict[str, Any]
 
     @classmethod
     def read(cls, text: str) -> "Digest":
@@ -47,7 +52,10 @@ class DigestChains(Sequence[Chain]):
 
 
 def digest(doc: Doc) -> str:
-    """What `render_report` needs of a Doc with PLEs. Its id is `doc.user_data["id"]`."""
+    """What the report needs of a Doc with events.
+
+    Its id is `doc.user_data["id"]`, and its columns are the dict `doc.user_data["columns"]`.
+    """
     chain = chain_of(doc, str(doc.user_data.get("id", "")))
     words = [
         (cluster.participant, word)
@@ -55,7 +63,8 @@ def digest(doc: Doc) -> str:
         if cluster.participant
         for word in _words(cluster)
     ]
-    return encode(Digest(chain, words, Sketch.of(doc)))
+    columns = json.loads(json.dumps(doc.user_data.get("columns", {}), default=str))
+    return encode(Digest(chain, words, Sketch.of(doc), Sentence.all_of(Passages.of(doc)), columns))
 
 
 def _words(cluster: Cluster) -> list[str]:

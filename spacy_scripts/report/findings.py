@@ -1,106 +1,122 @@
-"""What the report says of the stories of one script."""
+"""From digests to the report's result."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from math import inf
 
 import numpy as np
 
-from ..evaluation.cross_validation import CrossValidation, TooFewStoriesError
-from ..steps.usual import Step, StepCounter, Steps
+from ..errors import ScriptsError
+from ..prediction.methods import predictor_class
+from ..scripts import Script
+from ..scripts.boilerplate import find_boilerplate
+from ..steps.usual import step_of
+from .comparisons import Comparer
+from .counts import ScriptCounts
 from .digests import Digest, DigestChains
-from .scoring import Progress, held_out_scores
-from .unusual import COMMON, USUAL, Departure, most_unusual_first
-
-FOLDS = 5
-SAMPLE = 1000
-"""The most stories that the models train on and the cloze task asks about."""
-MOST_STEPS = 12
-MOST_UNUSUAL = 10
+from .groups import NO_GROUP, Groups
+from .paths import ARROW, add_paths, breaks
+from .ranking import Sentence, peaks
+from .results import WHOLE_STORY, Findings, Part, StoryRow
+from .scoring import Progress, cloze_scores
+from .stories import StoryText, without_boilerplate
 
 
-@dataclass
-class Participant:
-    """How many stories mention a participant, and with which words."""
+def analyse(
+    digests: Iterable[str],
+    *,
+    by: str | None = None,
+    script: Script | None = None,
+    method: str | None = None,
+    progress: Progress | None = None,
+) -> Findings:
+    """What usually happens, where it goes wrong, how groups differ, and what is extraordinary.
 
-    stories: int = 0
-    words: Counter[str] = field(default_factory=Counter)
+    `by` names one of the stories' columns. `script` is the file that they were read with, which
+    gives the order of its steps and its boilerplate; without it the boilerplate is found here.
+    `method` names a predictor to score, and `progress` wraps the loop over its folds.
+    """
+    if method is not None:
+        predictor_class(method)
+    kept, names, blank, texts, columns, typed = [], [], [], [], [], set()
+    for number, digest in enumerate(digests, 1):
+        story = Digest.read(digest)
+        name = story.chain.id or f"story {number}"
+        if not story.sketch.text.strip():
+            blank.append(name)
+            continue
+        kept.append(digest)
+        names.append(name)
+        texts.append(story.sketch.text)
+        columns.append(story.columns if by else {})
+        if any(event.happened and step_of(event, True) for event in story.chain.told):
+            typed.add(story.chain.script)
+    phrases = list(script.boilerplate if script else find_boilerplate(texts))
+    findings = Findings([], Groups.by(by, columns) if by else None, Counter(), blank)
+    scripts: dict[str, ScriptCounts] = {}
+    sentences: dict[str, list[Sentence]] = {}
+    for number, (name, digest) in enumerate(zip(names, kept, strict=True)):
+        story, found = without_boilerplate(Digest.read(digest), phrases)
+        findings.boilerplate.update(found)
+        findings.texts.append(StoryText.of(name, story))
+        sentences.setdefault(story.sketch.text, story.sentences)
+        if own := story.chain.script:
+            if own not in scripts:
+                scripts[own] = ScriptCounts(own, own in typed)
+            scripts[own].add(number, story)
+    listed = list(script.steps) if script else []
+    for counts in sorted(scripts.values(), key=lambda counts: -len(counts.stories)):
+        chains = DigestChains([kept[n] for n in counts.stories])
+        cloze = cloze_scores(chains, method, progress) if method else None
+        part = Part(counts.script, counts.stories, counts.events, counts.steps(listed), cloze)
+        _add_part(findings, part, counts, listed)
+    if not findings.participants:
+        raise ScriptsError(
+            "No story has an event with a participant, so there is nothing to report. "
+            "Check that the script fits the stories, with `spacy-scripts check`."
+        )
+    _add_stories(findings, sentences)
+    return findings
 
 
-class Unusual(NamedTuple):
-    """A story that departs from the script, with the usual steps and participants that it lacks."""
+def _add_part(findings: Findings, part: Part, counts: ScriptCounts, listed: Sequence[str]) -> None:
+    findings.parts.append(part)
+    counts.add_steps(findings, part.steps, listed)
+    counts.add_participants(findings)
+    counts.add_failures(findings)
+    add_paths(findings, counts, part.steps)
+    comparer = Comparer(counts, findings)
+    if findings.groups:
+        comparer.add_differences(findings.groups)
+    comparer.add_precursors()
 
-    name: str
-    story: Digest
-    bits: list[float]
-    steps: list[Step]
-    participants: dict[str, float]
 
-
-class Findings:
-    """The stories of one script: add each, then ask for the summary."""
-
-    def __init__(self) -> None:
-        self._stories = 0
-        self._steps = StepCounter()
-        self._distinct: dict[int, tuple[str, str]] = {}
-        self._participants: dict[str, Participant] = defaultdict(Participant)
-        self._events = 0
-
-    def add(self, name: str, digest: str, story: Digest) -> None:
-        """Count a story that has PLEs, given as it was written and as it was read."""
-        self._stories += 1
-        self._steps.add(story.chain)
-        self._distinct.setdefault(hash(story.chain.events), (name, digest))
-        self._events += len(story.chain.ples)
-        for label, word in story.words:
-            self._participants[label].words[word] += 1
-        for label in story.sketch.labels:
-            self._participants[label].stories += 1
-
-    def summary(self, method: str, progress: Progress | None) -> dict[str, Any]:
-        """All that the template shows. With too few stories, nothing is scored."""
-        steps, stories = self._steps.steps(), self._stories
-        common = steps.order(max(COMMON, 2 / stories), MOST_STEPS) or steps.order(0, MOST_STEPS)
-        participants = sorted(self._participants.items(), key=lambda pair: -pair[1].stories)
-        summary = {
-            "stories": stories,
-            "events": self._events,
-            "steps": common,
-            "transitions": steps.transitions(common),
-            "participants": dict(participants),
-        }
-        return summary | self._scored(steps, method, progress)
-
-    def _scored(self, steps: Steps, method: str, progress: Progress | None) -> dict[str, Any]:
-        names, digests = zip(*self._distinct.values(), strict=True)
-        chains = DigestChains(digests)
-        try:
-            validation = CrossValidation(chains, FOLDS, SAMPLE)
-        except TooFewStoriesError:
-            return {}
-        if validation.n_folds < FOLDS:
-            return {}
-        bits, cloze = held_out_scores(chains, validation, method, progress)
-        departures = [
-            self._departure(Digest.read(digest), values, steps, COMMON)
-            for digest, values in zip(digests, bits, strict=True)
-        ]
-        unusual = []
-        for n in most_unusual_first(departures)[: min(MOST_UNUSUAL, len(digests) // 5)]:
-            story = Digest.read(digests[n])
-            _, missing, absent, _ = self._departure(story, bits[n], steps, USUAL)
-            unusual.append(Unusual(names[n], story, bits[n].tolist(), missing, absent))
-        median = np.median([values.mean() for values in bits])
-        return {"unusual": unusual, "median_bits": median, "cloze": cloze}
-
-    def _departure(self, story: Digest, bits: np.ndarray, steps: Steps, least: float) -> Departure:
-        """A story adds nothing to the count of what it lacks, so the counts may be of all."""
-        labels = story.sketch.labels
-        absent = {
-            label: share
-            for label, participant in self._participants.items()
-            if label not in labels and (share := participant.stories / self._stories) >= least
-        }
-        missing = steps.missing(story.chain, least)
-        return Departure(bits, missing, absent, len(story.sketch.text))
+def _add_stories(findings: Findings, sentences: dict[str, list[Sentence]]) -> None:
+    """A row for each story. `sentences` has those of each distinct text."""
+    texts, groups = findings.texts, findings.groups
+    of_text = dict(zip(sentences, peaks(list(sentences.values())), strict=True))
+    found = [of_text[story.text] for story in texts]
+    order = np.argsort([-peak.score if peak else inf for peak in found], kind="stable")
+    ranks = (np.argsort(order) + 1).tolist()
+    courses: dict[int, tuple[str | None, str, str | None]] = {}
+    for script, numbers, _, steps, _ in findings.parts:
+        broken = breaks(steps, [len(texts[n].text) for n in numbers])
+        for position, (number, taken) in enumerate(zip(numbers, steps.stories, strict=True)):
+            path = ARROW.join(steps.steps[step].name for step in taken)
+            courses[number] = script, path, broken.get(position)
+    for number, (story, peak) in enumerate(zip(texts, found, strict=True)):
+        own, path, last = courses.get(number, (None, "", None))
+        group = groups.of_story[number] if groups else NO_GROUP
+        row = StoryRow(
+            id=story.id,
+            unusual_rank=ranks[number],
+            score=peak.score if peak else None,
+            sentence=" ".join(story.text[peak.start : peak.end].split()) if peak else "",
+            script=own,
+            group=groups.names[group] if groups and group != NO_GROUP else None,
+            words=len(story.text.split()),
+            steps=path,
+            breaks_off_after=last,
+        )
+        findings.stories.append(row)
+        findings.places[row] = np.array([[number, peak.start if peak else WHOLE_STORY]])

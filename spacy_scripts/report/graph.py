@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..steps.usual import Step
 
-ROW, LANE, MARGIN = 68, 24, 14
+ROW, LANE, MARGIN = 56, 24, 14
 """In pixels: the height of a step, the width of a lane for arrows, and the room beside them."""
 MOST_LANES = 5
 COMMON = 0.2

@@ -1,30 +1,29 @@
-"""The HTML of a story and of a report. Neither holds a script, or loads anything."""
+"""The HTML of a story and of a report. Neither loads anything."""
 
-from collections import Counter, defaultdict
+import base64
+import hashlib
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from html import escape
+from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from spacy.tokens import Doc
 
 from ..chains import Chain
-from ..errors import ScriptsError
 from ..evaluation.tables import SYSTEMS, with_interval
-from ..events.views import chain_of, ples_of
+from ..events.views import chain_of, events_of, ples_of
 from ..participants.views import script_of
-from ..prediction import methods
-from .digests import Digest
-from .findings import Findings, Unusual
-from .graph import graph_of
-from .picture import Row, colours, rows_of
+from .findings import analyse
+from .page_data import PageData
+from .picture import colours, rows_of, slots
+from .results import TABLES, Findings
 from .scoring import Progress
+from .selection import PartView, most_unusual
 from .sketch import Sketch
-
-MOST_ROWS = 16
-"""The most sentences of one story that a report shows."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,6 +34,44 @@ class Picture:
 
     def _repr_html_(self) -> str:
         return self.html
+
+
+class Report(str):
+    """The page's HTML. It also has the attributes of its `findings`, such as `differences`."""
+
+    findings: Findings
+
+    @classmethod
+    def of(cls, findings: Findings, title: str | None = None, notes: Iterable[str] = ()) -> "Report":
+        """The page, with a part for each script. `notes` are added at its end."""
+        code = (files(__package__) / "templates" / "report.js").read_text(encoding="utf-8")
+        html = _render(
+            "report.html",
+            title=title,
+            notes=notes,
+            findings=findings,
+            parts=[PartView(findings, part) for part in findings.parts],
+            unusual=most_unusual(findings),
+            styles=colours(dict.fromkeys(row.participant for row in findings.participants)),
+            data=PageData(findings),
+            code=code,
+            code_hash=base64.b64encode(hashlib.sha256(code.encode()).digest()).decode(),
+        )
+        report = cls(html)
+        report.findings = findings
+        return report
+
+    def __getattr__(self, name: str) -> Any:
+        if name in (*TABLES, "evidence", "write_tables"):
+            return getattr(self.findings, name)
+        raise AttributeError(f"A report has no '{name}'. Its tables are: {', '.join(TABLES)}.")
+
+    def __repr__(self) -> str:
+        return f"<Report on {len(self.findings.stories):,} stories: {', '.join(TABLES)}>"
+
+    def _repr_html_(self) -> str:
+        style = "width:100%;height:720px;border:0"
+        return f'<iframe title="Report" style="{style}" srcdoc="{escape(self)}"></iframe>'
 
 
 def show(docs: Doc | Iterable[Doc]) -> Picture:
@@ -51,31 +88,12 @@ def render_report(
     digests: Iterable[str],
     *,
     title: str | None = None,
-    method: str = methods.DEFAULT,
+    by: str | None = None,
+    method: str | None = None,
     progress: Progress | None = None,
-) -> str:
-    """The report on the stories, as a whole page with a part for each script.
-
-    `method` names the predictor. `progress` wraps the loop over folds, as `tqdm` does.
-    """
-    methods.predictor_class(method)
-    scripts: dict[str, Findings] = defaultdict(Findings)
-    left_out = []
-    for number, text in enumerate(digests, 1):
-        story = Digest.read(text)
-        name = story.chain.id or f"story {number}"
-        if story.chain.script and story.chain.ples:
-            scripts[story.chain.script].add(name, text, story)
-        else:
-            left_out.append(name)
-    if not scripts:
-        raise ScriptsError(
-            "No story has an event with a participant, so there is nothing to report. "
-            "Check that the script fits the stories, with `spacy-scripts check`."
-        )
-    parts = [{"script": name, **found.summary(method, progress)} for name, found in scripts.items()]
-    parts.sort(key=lambda part: -part["stories"])
-    return _render("report.html", title=title, parts=parts, left_out=left_out, method=method)
+) -> Report:
+    """The report on the stories, as a whole page. All but `title` are as for `analyse`."""
+    return Report.of(analyse(digests, by=by, method=method, progress=progress), title)
 
 
 def _stories(docs: Doc | Iterable[Doc]) -> list[dict[str, Any]]:
@@ -88,7 +106,7 @@ def _stories(docs: Doc | Iterable[Doc]) -> list[dict[str, Any]]:
 
 def _story(doc: Doc, sketch: Sketch, styles: Mapping[str, str]) -> dict[str, Any]:
     bits = [ple.surprisal for ple in ples_of(doc) or ()]
-    chain = chain_of(doc) if bits else Chain("", None, ())
+    chain = chain_of(doc) if events_of(doc) else Chain("", None, ())
     labels = sketch.labels
     return {
         "id": doc.user_data.get("id"),
@@ -96,17 +114,6 @@ def _story(doc: Doc, sketch: Sketch, styles: Mapping[str, str]) -> dict[str, Any
         "rows": rows_of(sketch, chain, bits, styles),
         "styles": {label: style for label, style in styles.items() if label in labels},
     }
-
-
-def _excerpt(unusual: Unusual, styles: Mapping[str, str]) -> tuple[list[Row], int]:
-    """A story's surprising sentences and its first ones, and how many more follow them."""
-    rows = rows_of(unusual.story.sketch, unusual.story.chain, unusual.bits, styles)
-    dull = [not any(surprising for _, _, surprising in row.ples) for row in rows]
-    kept = sorted(sorted(range(len(rows)), key=dull.__getitem__)[:MOST_ROWS])
-    shown = [
-        replace(rows[n].shortened(), skipped=n - last - 1) for last, n in pairwise([-1, *kept])
-    ]
-    return shown, len(rows) - kept[-1] - 1
 
 
 def _render(template: str, **values: Any) -> str:
@@ -122,12 +129,14 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(percent="{:.0%}".format, number="{:,}".format, bits="{:.1f}".format)
-    templates.globals.update(
-        colours=colours,
-        excerpt=_excerpt,
-        graph_of=graph_of,
-        systems=SYSTEMS,
-        with_interval=with_interval,
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    templates.filters.update(
+        # Halves go up, as they do in the page's script.
+        percent=lambda share: f"{int(100 * share + 0.5)}%",
+        points=lambda share: f"{round(100 * share):+d}".replace("-", "−"),
+        words=lambda name: name.replace("_", " "),
+        number="{:,}".format,
+        bits="{:.1f}".format,
     )
+    templates.globals.update(slots=slots, systems=SYSTEMS, with_interval=with_interval)
     return templates

@@ -1,4 +1,4 @@
-"""One story laid out in rows: a sentence, and beside it its PLEs."""
+"""One story laid out in rows: a sentence, and beside it its events."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,7 +10,7 @@ from typing import Any
 from markupsafe import Markup, escape
 from spacy.displacy.render import EntityRenderer
 
-from ..chains import Chain, Event
+from ..chains import VERB, Chain, Event, Key, distinct_ples
 from .sketch import FrameNote, Sketch
 
 SURPRISING_BITS = 10
@@ -27,26 +27,15 @@ class Row:
 
     text: str
     marks: list[dict[str, Any]] = field(default_factory=list)
-    ples: list[tuple[Event, float | None, bool]] = field(default_factory=list)
-    """Each PLE, its surprisal, and whether it is marked as surprising."""
+    events: list[tuple[Event, float | None, bool]] = field(default_factory=list)
+    """Each event, its surprisal, and whether it is marked as surprising."""
     frames: list[FrameNote] = field(default_factory=list)
-    skipped: int = 0
-    """How many sentences before this one are not shown."""
 
     @property
     def html(self) -> Markup:
         """The sentence, marked by displaCy, which escapes the text but no label."""
         marks = sorted(self.marks, key=lambda mark: mark["start"])
         return Markup(_DISPLACY.render_ents(self.text.replace("\n", " "), marks, None))
-
-    def shortened(self, characters: int = 600, items: int = 12) -> "Row":
-        """The row cut to a bounded size. Surprising PLEs stay."""
-        return Row(
-            self.text[:characters] + "…" * (len(self.text.rstrip()) > characters),
-            [mark for mark in self.marks if mark["end"] <= characters],
-            self.ples[:items] + [(ple, bits, odd) for ple, bits, odd in self.ples[items:] if odd],
-            self.frames[:items],
-        )
 
 
 def colours(labels: Iterable[str]) -> dict[str, str]:
@@ -55,6 +44,12 @@ def colours(labels: Iterable[str]) -> dict[str, str]:
         label: f"--h:{HUES[n % len(HUES)]}" + (";--c:.45" if n // len(HUES) % 2 else "")
         for n, label in enumerate(labels)
     }
+
+
+def slots(event: Event) -> tuple[str | None, ...]:
+    """The labels to draw: three for a verb, and for a noun or a state up to the last filled one."""
+    filled = [number for number, label in enumerate(event.labels, 1) if label]
+    return event.labels if event.kind == VERB else event.labels[: max(filled, default=1)]
 
 
 def rows_of(
@@ -77,14 +72,19 @@ def rows_of(
         attributes = f'style="{styles[label]}" title="{escape(label)}"'
         named = first and label not in sketch.text[start:end].lower()
         mark(start, end, "mark", attributes, f"<small>{escape(label)}</small>" if named else "")
-    high = {n: value for n, value in enumerate(bits) if value and value >= SURPRISING_BITS}
+    surprisal = dict(zip(distinct_ples(chain.events), bits, strict=True))
+    high = {ple: value for ple, value in surprisal.items() if value and value >= SURPRISING_BITS}
     surprising = nlargest(MOST_SURPRISING, high, key=high.__getitem__)
-    for position, (verb, event) in enumerate(zip(sketch.verbs, chain.ples, strict=True)):
-        rows[row_at(verb.start)].ples.append((event, bits[position], position in surprising))
-    odd, taken = {sketch.verbs[p] for p in surprising}, {m.start for m in sketch.mentions}
-    for verb in set(sketch.verbs):
-        if verb.start not in taken:
-            mark(*verb, "b", 'class="odd"' if verb in odd else "")
+    starts_of = {word.token: word.start for word in sketch.events}
+    events: dict[tuple[int, Key], Event] = {(e.token, e.key): e for e in chain.told}
+    for key, event in events.items():
+        row = rows[row_at(starts_of[event.token])]
+        row.events.append((event, surprisal.get(key), key in surprising))
+    odd = {token for token, _ in surprising}
+    taken = {offset for start, end, *_ in sketch.mentions for offset in range(start, end)}
+    for start, end, token in sketch.events:
+        if start not in taken:
+            mark(start, end, "b", 'class="odd"' if token in odd else "")
     for frame in sketch.frames:
         rows[row_at(frame.start)].frames.append(frame)
     return [row for row in rows if row.text.strip()]

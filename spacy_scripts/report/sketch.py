@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
+from ..chains import VERB
 from ..errors import ScriptsError
-from ..events.views import ples_of
+from ..events.views import events_of
 from ..frames.views import frames_of
 from ..participants.views import clusters_of
 
@@ -22,11 +23,12 @@ class Mention(NamedTuple):
     """Whether it is the first mention of its entity."""
 
 
-class Verb(NamedTuple):
-    """The characters of a PLE's verb."""
+class EventMark(NamedTuple):
+    """An event's word: its characters, and its index in the Doc."""
 
     start: int
     end: int
+    token: int
 
 
 class FrameNote(NamedTuple):
@@ -39,13 +41,13 @@ class FrameNote(NamedTuple):
 
 
 class Sketch(NamedTuple):
-    """A story's text and where its annotations lie. `verbs` has one for each PLE."""
+    """A story's text and where its annotations lie. `events` has one for each event's word."""
 
     text: str
     sentences: list[int]
     """Where each sentence starts."""
     mentions: list[Mention]
-    verbs: list[Verb]
+    events: list[EventMark]
     frames: list[FrameNote]
 
     @property
@@ -67,12 +69,13 @@ class Sketch(NamedTuple):
                 "'participant_labeler' and 'ple_extractor', or with 'frame_parser', first."
             )
         sentences = doc.sents if doc.has_annotation("SENT_START") else [doc[:]]
-        tokens = [ple.token for ple in ples_of(doc) or ()]
+        events = events_of(doc) or ()
+        tokens = dict.fromkeys(event.token for event in events)
         return cls(
             doc.text,
             [sentence.start_char for sentence in sentences if sentence],
-            sorted(_mentions(doc, tokens)),
-            [Verb(token.idx, token.idx + len(token)) for token in tokens],
+            sorted(_mentions(doc, [event.token for event in events if event.kind == VERB])),
+            [EventMark(token.idx, token.idx + len(token), token.i) for token in tokens],
             [
                 FrameNote(
                     frame.target.start_char,
