@@ -134,7 +134,10 @@ def _corrected(parsed: Tree, encoding: Encoding) -> Tree:
     """The same words with the encoder's tags and parse, and the lemmas that follow from them."""
     tree = copy(parsed)
     tree.pos, tree.tags, tree.deps = map(encoding.labels, ("pos", "tag", "dep"))
-    tree.heads = encoding.heads.tolist()
+    # An auxiliary has no dependants, so a subject or a negation under one is its verb's.
+    is_auxiliary = np.array([dep in ("aux", "auxpass") for dep in tree.deps])
+    heads = encoding.heads
+    tree.heads = np.where(is_auxiliary[heads], heads[heads], heads).tolist()
     tree.children = children_of(tree.heads)
     tree.lemmas, tree.lower = list(parsed.lemmas), list(parsed.lower)
     for word, kind in enumerate(encoding.labels("kind")):

@@ -94,6 +94,8 @@ class Tree:
                 if not part.is_head:
                     self.pos[word], self.tags[word], self.deps[word] = part.pos, part.tag, part.dep
                     self.heads[word] = word - 1 if part.dep == "case" and part.start else head
+                    if part.dep == "neg" and self.deps[head] in ("aux", "auxpass"):
+                        self.heads[word] = self.heads[head]
                 elif len(lemmas) > 1 and part is found[-1]:
                     self.lemmas[word] = lemmas[-1]
 
