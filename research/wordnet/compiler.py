@@ -9,10 +9,12 @@ from nltk.corpus import wordnet
 from nltk.corpus.reader.wordnet import Lemma
 
 from spacy_scripts import storage
+from spacy_scripts.wordnet import synonyms
 from spacy_scripts.wordnet.table import FOLDER, KIND
 from spacy_scripts.wordnet.verbs import EVENT_CATEGORIES
 
 _SLANG = re.compile(r"\(?(informal|slang|street names?|obscene|offensive|vulgar)\b")
+_VERB_SENSES = 6  # Set by judgement.
 _ABSTRACT = tuple(
     f"noun.{kind}" for kind in "communication possession time state cognition".split()
 )
@@ -97,6 +99,19 @@ def compile_verbs(folder: Path) -> None:
     storage.save(folder / "verbs.npz", KIND, table, {})
 
 
+def compile_verb_senses(path: Path) -> None:
+    """Write the commonest synsets of each verb and phrasal verb, each before its hypernyms."""
+    number = {synset: index for index, synset in enumerate(wordnet.all_synsets("v"))}
+    table = {
+        word: [
+            [number[one] for one in (lemma.synset(), *sorted(lemma.synset().hypernyms()))]
+            for lemma in wordnet.lemmas(word, "v")[:_VERB_SENSES]
+        ]
+        for word in sorted(wordnet.all_lemma_names("v"))
+    }
+    storage.save(path, KIND, table, {})
+
+
 def _is_marked(lemma: Lemma) -> bool:
     return lemma.name()[0].isupper() or bool(_SLANG.match(lemma.synset().definition()))
 
@@ -112,3 +127,4 @@ def _starts(rows: Sequence[Sequence[object]]) -> np.ndarray:
 if __name__ == "__main__":
     compile_nouns(FOLDER)
     compile_verbs(FOLDER)
+    compile_verb_senses(synonyms.PATH)
