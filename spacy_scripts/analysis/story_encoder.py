@@ -86,7 +86,10 @@ class Encoding:
         """
         sums = np.zeros((max(groups) + 1, self.states.shape[1]), np.float32)
         np.add.at(sums, np.array(groups), self.states)
-        means = sums / np.bincount(groups).clip(1)[:, None].astype(np.float32)
+        return self.meanings_of(sums / np.bincount(groups).clip(1)[:, None].astype(np.float32))
+
+    def meanings_of(self, means: np.ndarray) -> np.ndarray:
+        """The same for groups that may overlap, each given as the mean of its words' states."""
         vectors = self._run("meaning", [{"states": means + np.float32(1e-9)}])[0][0]
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 

@@ -41,6 +41,7 @@ class Hypernyms:
         self._labels_at: defaultdict[int | None, list[str]] = defaultdict(list)
         self.listed: dict[str, str] = {}
         """The label of each of the script's own words."""
+        self._names: set[str] = set()  # The words that are listed with a capital.
         for label, participant in script.participants.items():
             for name in participant.synsets:
                 self._labels_at[nouns().synset(name)].append(label)
@@ -50,6 +51,8 @@ class Hypernyms:
                 singulars = (stem + joint + form for form in nouns().singulars(last))
                 for form in (term, word.lower(), *singulars):
                     self.listed.setdefault(form, label)
+                if word != word.lower():
+                    self._names.add(term)
         self._domains = {
             label: participant.domains or script.domains
             for label, participant in script.participants.items()
@@ -98,7 +101,7 @@ class Hypernyms:
         spelt_like_noun = name == "name" and len(words) == 1 and nouns().senses(term)
         if name == "name.person" or spelt_like_noun:  # Bill is no bill, but Chef Bill is a chef.
             found = self._word(words[0], "noun.person") if len(words) > 1 else []
-            if len(words) > 1 and term in self.listed:
+            if len(words) > 1 and term in self.listed or term in self._names:
                 found.append(Reason(self.listed[term], 1.0, term, rule="listed word"))
         else:
             found = self._word(term, proper=bool(name))
