@@ -1,15 +1,20 @@
-"""How a corpus uses each noun. Only counts are kept, so the stories can stream past."""
+"""How a corpus uses each noun and name."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
+from scipy.special import expit
 from spacy.tokens import Doc
 
 from ..analysis import Analysis, Tree
 from ..analysis.checks import require_parse
+from ..chains import NOUN
 from ..clusters import Entity, Mention
 from ..errors import ScriptsError
+from ..steps.phrases import SUFFIXES
+from ..steps.similarity import unit
 from ..wordnet import nouns
 from .taxonomy import is_person
 
@@ -31,6 +36,17 @@ class NounUsage:
     """Its dependency contexts, such as `dobj pay`."""
     cooccurring: Counter[str] = field(default_factory=Counter)
     """The nouns that it is listed with, or that speak of the same entity."""
+    spellings: Counter[str] = field(default_factory=Counter)
+    """How it is written where it is a name."""
+    uses: int = 0
+    """Its mentions without the pronouns."""
+    sums: dict[str, np.ndarray] = field(default_factory=dict)
+    """What the encoder makes of it, summed over its uses."""
+
+    @property
+    def is_name(self) -> bool:
+        """Whether it is mostly a name."""
+        return 2 * self.spellings.total() > self.uses
 
     def share(self, *traits: str) -> float:
         """The share of its mentions that have one of some traits that exclude each other."""
@@ -50,12 +66,15 @@ class NounCounts:
     lemmas: Counter[str] = field(default_factory=Counter)
     """The number of stories that have each content word."""
 
-    def add(self, tree: Tree, entities: list[Entity]) -> None:
-        """Count one story."""
+    def add(self, analysis: Analysis, entities: list[Entity], skipped: Container[int] = ()) -> None:
+        """Count one story that the encoder has read, but for the `skipped` words."""
+        tree = analysis.tree
         self.stories += 1
         words = zip(tree.lemmas, tree.pos, strict=True)
         self.lemmas.update({lemma for lemma, pos in words if pos in _CONTENT})
-        named = {m.head: m for entity in entities for m in entity.mentions if is_noun(tree, m)}
+        mentions = (m for entity in entities for m in entity.mentions if m.head not in skipped)
+        named = {m.head: m for m in mentions if is_noun(tree, m)}
+        self._add_uses(analysis, named)
         for term in {mention.term for mention in named.values()}:
             self.nouns[term].stories += 1
         for entity in entities:
@@ -70,6 +89,29 @@ class NounCounts:
     def commonest(self, limit: int) -> list[str]:
         """The nouns that the most stories have."""
         return sorted(self.nouns, key=lambda term: (-self.nouns[term].stories, term))[:limit]
+
+    def _add_uses(self, analysis: Analysis, named: dict[int, Mention]) -> None:
+        tree, encoding, heads = analysis.tree, analysis.encoding, np.array(list(named))
+        if not named or encoding is None:
+            return
+        events = [p.clause.verb for p in analysis.predicates if p.kind == NOUN]
+        rows = {
+            "participant": encoding.of_words("participant", heads)[0],
+            "referent": encoding.of_words("referent", heads)[0],
+            "state": unit(encoding.states[heads]),
+            "is participant": expit(encoding.scores["is participant"][heads, 0]),
+            "is event": np.isin(heads, events).astype(float),
+        }
+        for row, mention in enumerate(named.values()):
+            usage = self.nouns[mention.term]
+            usage.uses += 1
+            usage.sums = {key: usage.sums.get(key, 0) + rows[key][row] for key in rows}
+            if mention.kind == "name" or tree.pos[mention.head] == "PROPN":
+                first = mention.head - mention.term.count("_")
+                usage.spellings[" ".join(tree.texts[first : mention.head + 1])] += 1
+            words = tree.conjuncts(mention.governor if mention.role == "conj" else mention.head)
+            if any(tree.words[word] in ("i", "me", "myself") for word in words):
+                usage.traits["and I"] += 1
 
     def _add_entity(self, tree: Tree, entity: Entity, named: dict[int, Mention]) -> None:
         term = None
@@ -96,26 +138,33 @@ class NounCounts:
             self.nouns[other].cooccurring[one] += 1
 
 
-def analyses(docs: Iterable[Doc], command: str) -> Iterator[Analysis]:
-    """The analysis of each Doc that has words. There must be one."""
+def with_words(docs: Iterable[Doc], command: str) -> Iterator[Doc]:
+    """The Docs that have words. There must be one."""
     empty = True
     for doc in docs:
         if not isinstance(doc, Doc):
             raise ScriptsError(f"'{command}' reads parsed Docs. Pass it nlp.pipe(texts).")
         require_parse(doc, command)
-        analysis = Analysis(doc)
-        if len(analysis.tree):
+        if any(not token.is_space for token in doc):
             empty = False
-            yield analysis
+            yield doc
     if empty:
         raise ScriptsError(f"'{command}' was given no story. Check the input.")
 
 
 def is_noun(tree: Tree, mention: Mention) -> bool:
     """Whether a mention's own words could make it a participant in any story."""
-    thing = mention.kind == "noun" or mention.profile.category == "name.thing"
     word = tree.pos[mention.head] in _CONTENT and any(map(str.isalpha, mention.term))
-    return thing and word and not mention.measure
+    thing = mention.kind in ("noun", "name") and not mention.measure
+    return thing and word and not _has_particle(tree, mention.head)
+
+
+def _has_particle(tree: Tree, noun: int) -> bool:
+    """Whether a noun is only a part of one, as in "check-in" and "at take off"."""
+    after = tree.words[noun + 1 : noun + 3]
+    if after[:1] == ["-"]:
+        return SUFFIXES.issuperset(after[1:])
+    return bool(after) and after[0] in SUFFIXES and not tree.children[noun + 1]
 
 
 def _is_human_subject(entity: Entity) -> bool:

@@ -13,7 +13,7 @@ from ..errors import ScriptsError, did_you_mean
 from ..participants.labeler import Labeling
 from ..script_set import METHODS, ScriptSet
 from ..scripts import Script, bundled_scripts, load_script
-from .counts import analyses, is_noun
+from .counts import is_noun, with_words
 
 CAUGHT_SHOWN = 12
 MISSED_SHOWN = 30

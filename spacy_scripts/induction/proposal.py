@@ -9,7 +9,7 @@ from ..clusters import Resolver
 from ..errors import ScriptsError
 from ..scripts import Script, bundled_scripts
 from ..wordnet import nouns
-from .counts import NounCounts, analyses
+from .counts import NounCounts, with_words
 from .entries import Entry, describe
 from .groups import Noun, NounVocabulary, salience
 from .layout import script_file
