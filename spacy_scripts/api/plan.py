@@ -1,7 +1,7 @@
 """What the commands that read a corpus share: checking their arguments, and running the job."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,8 +23,8 @@ from ..prediction import methods as predictors
 from ..scripts import bundled_scripts, load_script
 
 Location = str | Path
-Stories = Location | Corpus
-"""A path, or a `Corpus` where the input needs options."""
+Stories = Location | Corpus | Iterable[Any]
+"""A path, a list of strings, a DataFrame, or a `Corpus` where the input needs options."""
 
 
 @dataclass(frozen=True)
@@ -122,11 +122,14 @@ def annotator_for(
     )
 
 
+def _has_script(annotator: Annotator) -> bool:
+    is_saved = annotator.pipeline not in (None, *PIPELINES)
+    return bool(annotator.script) or is_saved and annotator.load().has_pipe("ple_extractor")
+
+
 def require_events(annotator: Annotator) -> None:
     """Refuse a pipeline that has no script, either given or saved in it."""
-    if not annotator.script and (
-        annotator.pipeline in (None, *PIPELINES) or not annotator.load().has_pipe("ple_extractor")
-    ):
+    if not _has_script(annotator):
         raise ScriptsError(
             "Give --script: a file such as `spacy-scripts induce` writes, 'auto' to detect it for "
             f"each story, or one of {', '.join(bundled_scripts())}."

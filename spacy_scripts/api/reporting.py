@@ -1,15 +1,34 @@
-"""`report`: a corpus as one HTML page."""
+"""`report`: a corpus as one HTML page, and as tables."""
 
+import random
+import warnings
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
+from heapq import nsmallest
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from ..corpus.writers import check_extension
+from .. import storage
+from ..corpus.story import Story
+from ..corpus.writers import check_extension, check_output
+from ..errors import ScriptsError
+from ..induction import Proposal
 from ..jobs.job import Job
-from ..prediction.methods import DEFAULT, predictor_class
-from ..report import digest, render_report
-from .plan import Location, Plan, Stories, write_text
+from ..prediction.methods import predictor_class
+from ..report import Report, analyse, digest
+from ..report.groups import Groups
+from ..report.results import TABLES
+from ..scripts import bundled_scripts, load_script
+from .plan import Location, Plan, Stories, annotator_for
+from .scripting import induce
+
+INDUCED_FROM = 200
+"""The most stories that a script is induced from, since they are read twice. Set by judgement."""
 
 
 def report(
@@ -17,21 +36,86 @@ def report(
     output: Location | None = None,
     *,
     script: Location | None = None,
+    by: str | None = None,
+    tables: Location | None = None,
     title: str | None = None,
-    method: str = DEFAULT,
+    method: str | None = None,
     job: Job | None = None,
-) -> str:
-    """The report's HTML, also written to `output` if that is given. `method` is the predictor's."""
-    predictor_class(method)
+) -> Report:
+    """The report: its HTML, which also has its tables as attributes, such as `differences`.
+
+    The page is written to `output`, and the CSV files into the folder `tables`. With no `script`
+    one is induced, and saved beside `output`. `by` names the column that defines the groups, and
+    `method` a predictor to score.
+    """
+    if method is not None:
+        predictor_class(method)
     check_extension(output, ".html", ".htm")
-    plan = Plan.of(stories, job, output, script=script)
-    progress = partial(tqdm, desc="Scoring", disable=not plan.job.progress, leave=False)
-    with plan.run(_encode_digest) as results:
-        digests = (result.decode() for result in results)
-        page = render_report(digests, title=title, method=method, progress=progress)
-        if output is not None:
-            write_text(output, page)
+    plan = Plan.of(stories, job, output, script=script, events=False, keep_analysis=True)
+    if tables is not None:
+        _check_folder(Path(tables), plan)
+    if by is not None:  # A wrong column is found before the long work.
+        Groups.by(by, [record.columns for record in plan.corpus if isinstance(record, Story)])
+    proposal, saved, notes = None if plan.finds_events else _induced(plan), None, []
+    with TemporaryDirectory() as scratch:
+        if proposal:
+            script = _save_new(str(proposal), Path(output or Path(scratch, "script.yml")))
+            saved = script if output else None
+            notes.append(_note_on(proposal, saved))
+            annotator = annotator_for(
+                plan.job, script, parsed=plan.survey.parsed, keep_analysis=True
+            )
+            plan = replace(plan, annotator=annotator)
+        own = load_script(script) if script and script not in ("auto", *bundled_scripts()) else None
+        progress = partial(tqdm, desc="Scoring", disable=not plan.job.progress, leave=False)
+        with plan.run(_encode_digest) as results:
+            digests = (result.decode() for result in results)
+            findings = analyse(digests, by=by, script=own, method=method, progress=progress)
+            page = Report.of(findings, title, notes)
+            page.script_text, page.script_file = proposal and str(proposal), saved
+            if tables is not None:
+                findings.write_tables(tables)
+            if output is not None:
+                storage.write(output, page.encode())
     return page
+
+
+def _check_folder(folder: Path, plan: Plan) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise ScriptsError(f"{folder} is a file. Give --tables a folder.")
+    for name in TABLES:
+        check_output(folder / f"{name}.csv", plan.corpus)
+
+
+def _induced(plan: Plan) -> Proposal:
+    """A script from a fixed random sample of the stories, named after their file."""
+    texts = (s.text for s in plan.corpus if isinstance(s, Story) and s.text.strip())
+    chance = random.Random(0).random
+    sample = sorted(nsmallest(INDUCED_FROM, enumerate(texts), key=lambda _: chance()))
+    name = plan.corpus.path.name.partition(".")[0].strip("- ") or "stories"
+    # A story that fails here is reported when all are read.
+    job = replace(plan.job, on_problem=lambda skipped: None)
+    proposal = induce([text for _, text in sample], name=name, job=job)
+    for warning in proposal.warnings:
+        warnings.warn(warning, stacklevel=3)
+    return proposal
+
+
+def _save_new(script: str, page: Path) -> Path:
+    """Save beside the page, under the first name that is free or that holds this very script."""
+    page.parent.mkdir(parents=True, exist_ok=True)
+    for number in count(1):
+        path = page.with_name(f"{page.stem}{f'-{number}' if number > 1 else ''}.yml")
+        with suppress(FileExistsError), path.open("xb") as file:
+            file.write(script.encode())
+        if path.is_file() and path.read_bytes() == script.encode():
+            break
+    return path
+
+
+def _note_on(proposal: Proposal, saved: Path | None) -> str:
+    edit = f" To change them, edit {saved.name} and give it as --script." if saved else ""
+    return f"The steps and participants were induced from {proposal.stories:,} stories.{edit}"
 
 
 def _encode_digest(doc: Doc) -> bytes:

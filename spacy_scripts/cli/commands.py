@@ -93,7 +93,10 @@ def extract(
     corpus: Corpus,
     script: Script = None,
     output: Annotated[
-        str, _output("A .jsonl, .csv, .tsv or .spacy file, or a folder/. Default: JSONL on stdout.")
+        str,
+        _output(
+            "A .jsonl, .csv, .tsv, .parquet, .xes or .spacy file, or folder/. Default: stdout."
+        ),
     ] = "-",
     frames: Annotated[bool, Option("--frames", help="Add each event's frame and roles.")] = False,
     rows: Annotated[
@@ -198,10 +201,27 @@ def report(
     corpus: Corpus,
     script: Script = None,
     output: Annotated[Path, _output("The HTML file to write.")] = Path("report.html"),
+    by: Annotated[
+        str | None, Option(metavar="COLUMN", help="Compare by a category, a rating or a date.")
+    ] = None,
+    tables: Annotated[
+        Path | None, Option(metavar="DIR", help="Write the figures here too, as CSV files.")
+    ] = None,
     title: Annotated[str | None, Option(metavar="TEXT", help="The page's heading.")] = None,
-    method: Method = DEFAULT,
+    method: Annotated[
+        str | None, Option(metavar="NAME", help=f"Also score a predictor: {', '.join(METHODS)}.")
+    ] = None,
     job: Job,
 ) -> None:
-    """Write one offline page: the usual steps, the participants and the most unusual stories."""
-    api.report(corpus, output, script=script, title=title, method=method, job=job)
-    say(f"Wrote {output}.")
+    """Write one offline page: what is usual, what goes wrong, what differs, what is extraordinary.
+
+    With no --script it induces one, and saves it beside the page for you to edit.
+    """
+    page = api.report(
+        corpus, output, script=script, by=by, tables=tables, title=title, method=method, job=job
+    )
+    if page.script_file:
+        say(f"Induced the script {page.script_file}. To use your edits, give it as --script.")
+    if unscripted := sum(row.script is None for row in page.stories):
+        say(f"{count(unscripted, 'story', 'stories')} fit no script, and are only ranked.")
+    say(f"Wrote {output}{f', and the tables in {tables}' if tables else ''}.")

@@ -41,18 +41,23 @@ def _job(help: str, *names: str, metavar: str | None = None) -> Any:
     return Option(*names, help=help, metavar=metavar, rich_help_panel="Job", show_default=False)
 
 
-_INPUT = "A text, JSON(L), CSV, TSV or DocBin file (or .gz), a folder of them, or - for stdin."
+_INPUT = (
+    "A text, JSON(L), CSV, TSV, Excel, Parquet or DocBin file, a folder of them, or - for stdin."
+)
 
 
 def _corpus(
     input: Annotated[str, Argument(metavar="INPUT", help=_INPUT, show_default=False)],
     text_column: Annotated[str | None, _input("The column or key with the stories.")] = None,
     id_column: Annotated[str | None, _input("The column or key with their ids.")] = None,
-    format: Annotated[str | None, _input("text, json, jsonl, csv, tsv or docbin.")] = None,
+    format: Annotated[
+        str | None, _input("text, json, jsonl, csv, tsv, xlsx, parquet or docbin.")
+    ] = None,
     split: Annotated[
         str, _input("What makes a story in plain text: files (default), paragraphs or lines.")
     ] = "files",
     encoding: Annotated[str | None, _input("Such as cp1252. Default: detected.")] = None,
+    sheet: Annotated[str | None, _input("The sheet of an Excel workbook.")] = None,
 ) -> Corpus:
     return Corpus(
         input,
@@ -61,6 +66,7 @@ def _corpus(
         format=format,
         split=split,
         encoding=encoding,
+        sheet=sheet,
     )
 
 

@@ -24,6 +24,8 @@ class Component(Pipe):
     """Whether `annotate` gains from many Docs at once. Otherwise it gets one at a time."""
     reads_analysis: ClassVar[bool] = False
     """Whether it calls `Analysis.of`. The pipeline's last such component frees the analysis."""
+    frees_analysis = True
+    """Set it to False where the analysis is read again after the pipeline."""
 
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
@@ -52,7 +54,7 @@ class Component(Pipe):
 
     def _run(self, docs: Sequence[Doc]) -> None:
         self.annotate(docs)
-        if self.reads_analysis and self._is_last_reader():
+        if self.reads_analysis and self.frees_analysis and self._is_last_reader():
             for doc in docs:
                 Analysis.release(doc)
 

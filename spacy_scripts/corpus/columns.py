@@ -18,6 +18,8 @@ SAMPLE = 100
 """How many records are looked at to find the columns."""
 PROSE_WORDS = 5
 """The mean number of words from which a column is prose. Set by judgement."""
+MUCH_LONGER = 3
+"""How many times longer than any other a column must be to be the stories. Set by judgement."""
 
 
 class Columns(NamedTuple):
@@ -45,7 +47,12 @@ def mean_words(values: Iterable[object]) -> float:
 
 
 def stories_in(
-    rows: Iterator[Row | Skipped], wanted: Columns, source: Source, *, strip: bool = False
+    rows: Iterator[Row | Skipped],
+    wanted: Columns,
+    source: Source,
+    *,
+    strip: bool = False,
+    null_is_blank: bool = False,
 ) -> Iterator[Record]:
     """The story in each row. `strip` removes the spaces around every value but the text."""
     sample = list(islice(rows, SAMPLE))
@@ -61,6 +68,9 @@ def stories_in(
             row.values.update(
                 {name: v.strip() for name, v in row.values.items() if plain(name) != columns.text}
             )
+        if null_is_blank:
+            nulls = [name for name, value in row.values.items() if value is None]
+            row.values.update({name: "" for name in nulls if plain(name) == columns.text})
         yield _story(row, columns, f"{source.name}:{number}")
 
 
@@ -90,7 +100,8 @@ def _text_column(names: Mapping[str, str], rows: Sequence[Mapping]) -> str | Non
     prose = [key for key in names if words[key] >= PROSE_WORDS]
     if len(named) == 1 and all(words[key] <= words[named[0]] for key in prose):
         return named[0]
-    return prose[0] if len(prose) == 1 and (not named or prose[0] in named) else None
+    longest = [key for key in prose if MUCH_LONGER * words[key] > max(words.values())]
+    return longest[0] if len(longest) == 1 and (not named or longest[0] in named) else None
 
 
 def _story(row: Row, columns: Columns, default_id: str) -> Record:

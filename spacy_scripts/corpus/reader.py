@@ -1,10 +1,11 @@
-"""A user's corpus: a file, a folder or standard input, read as a stream of stories."""
+"""A user's corpus: a file, a folder, standard input or a table in memory, read as a stream of stories."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
@@ -14,13 +15,16 @@ from .docbin import read_docbin
 from .jsonl import read_json
 from .language import foreign_language
 from .markup import remove_markup
+from .objects import read_objects, records_of
+from .parquet import read_parquet
 from .sources import FORMATS, Source, format_of, walk
-from .story import MAX_CHARACTERS, Record, Skipped, Story, content
-from .tables import read_table, starts_like_table
+from .story import MAX_CHARACTERS, Record, Skipped, content
+from .tables import read_lines, starts_like_table
 from .texts import SPLITS, read_text
 
 _READABLE = (
-    "Stories are read from .txt, .md, .json(l), .csv, .tsv and .spacy files, gzipped or not."
+    "Stories are read from .txt, .md, .json(l), .csv, .tsv, .xlsx, .parquet and .spacy files, "
+    "gzipped or not."
 )
 _JSON_START = re.compile(r'\s*(\{|\[\s*[{"])')
 
@@ -40,19 +44,21 @@ class Survey(NamedTuple):
 class Corpus:
     """Yields a `Story` for each text, and a `Skipped` for each broken record, in a fixed order.
 
-    `path` is a file, a folder, or "-" for standard input. The options are for what cannot be told
-    from the input. A fault that spoils a whole file raises `ScriptsError`.
+    `path` is a file, a folder, or "-" for standard input. It may also be the stories themselves: a
+    DataFrame, or a list of strings or of dicts. The options are for what cannot be told from the
+    input. A fault that spoils a whole file raises `ScriptsError`.
     """
 
     def __init__(
         self,
-        path: str | Path,
+        path: str | Path | Iterable[Any],
         *,
         text_column: str | None = None,
         id_column: str | None = None,
         format: str | None = None,
         split: str = "files",
         encoding: str | None = None,
+        sheet: str | None = None,
     ) -> None:
         for option, value, valid in ("format", format, FORMATS.values()), ("split", split, SPLITS):
             if value is not None and value not in valid:
@@ -61,13 +67,20 @@ class Corpus:
             "a".encode(encoding or "utf-8")
         except (LookupError, ValueError) as error:
             raise ScriptsError(f"There is no encoding '{encoding}'. Try 'cp1252'.") from error
-        self.path, self.format, self.split, self.encoding = Path(path), format, split, encoding
+        self.format, self.split, self.encoding, self.sheet = format, split, encoding, sheet
         self.columns = Columns(text_column and plain(text_column), id_column and plain(id_column))
-        if str(path) != "-" and not (str(path) and self.path.exists()):
-            raise ScriptsError(f"There is no file or folder '{path}'. Check the path.")
+        self._records: list[Any] | None = None
+        if not isinstance(path, str | os.PathLike):
+            self._records, path = records_of(path, self.columns), "stories"
+        elif str(path) != "-" and not (str(path) and os.path.exists(path)):  # noqa: PTH110
+            raise ScriptsError(f"There is no file or folder '{str(path)[:200]}'. Check the path.")
+        self.path = Path(path)
         self._source = Source(self.path, self.path.name, encoding)
 
     def __iter__(self) -> Iterator[Record]:
+        if self._records is not None:
+            yield from map(_checked, read_objects(self._records, self.columns, self._source))
+            return
         if not self.path.is_dir():
             yield from self._read(self._source, self.format or self._format_of_file())
             return
@@ -81,6 +94,8 @@ class Corpus:
 
     def holds(self, path: Path) -> bool:
         """Whether writing to `path` would change this corpus."""
+        if self._records is not None:
+            return False
         if str(self.path) == "-":
             return self._source.is_redirected_from(path)
         if path.resolve().is_relative_to(self.path.resolve()):
@@ -151,7 +166,9 @@ class Corpus:
         return "csv" if is_table else "text"
 
 
-def _checked(story: Story) -> Record:
+def _checked(story: Record) -> Record:
+    if isinstance(story, Skipped):
+        return story
     if len(story.text) > MAX_CHARACTERS:
         cause = (
             f"The story has over {MAX_CHARACTERS:,} characters. Divide it, or read a text file "

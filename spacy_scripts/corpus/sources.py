@@ -27,6 +27,9 @@ FORMATS = {
     ".csv": "csv",
     ".tsv": "tsv",
     ".tab": "tsv",
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
+    ".parquet": "parquet",
     ".spacy": "docbin",
 }
 MAX_LINE = 8 * MAX_CHARACTERS  # Room for JSON's six-character escapes, and for other columns.

@@ -14,10 +14,9 @@ from .story import Record, Skipped
 _HEAD_CHARACTERS = 2**20
 
 
-def read_table(source: Source, wanted: Columns) -> Iterator[Record]:
+def read_lines(lines: Iterator[str], wanted: Columns, source: Source) -> Iterator[Record]:
     """The stories of a table, whatever its separator and whatever title stands above it."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
-    lines = source.lines()
     head = _head(lines)
     if not any(line.strip() for line in head):
         return iter(())

@@ -16,10 +16,10 @@ from .reader import Corpus
 
 Row = Mapping[str, Any]
 
-_EXTENSIONS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "tsv"}
+_EXTENSIONS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "tsv", ".xes": "xes"}
 _WELL_KNOWN = frozenset(
     ".json .jsonl .ndjson .csv .tsv .spacy .md .txt .html .htm .yml .yaml .npz .xml .gz .zip "
-    ".pdf .png .svg .jpg .xlsx .xls .docx .parquet".split()
+    ".pdf .png .svg .jpg .xlsx .xls .docx .parquet .xes".split()
 )
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=str)
 _FORMULA = re.compile(r"(?![+-][\d.,]*(?:[eE][+-]?\d+)?%?\Z)(?:\s*[=+\-@]|[\t\r])")
@@ -56,11 +56,13 @@ def output_format(output: str | Path) -> str:
     name = Path(output).name.lower()
     if name.endswith(".spacy"):
         return "docbin"
+    if name.endswith(".parquet"):
+        return "parquet"
     if format := _EXTENSIONS.get(Path(name.removesuffix(".gz")).suffix):
         return format
     raise ScriptsError(
-        f"Cannot tell what to write to '{output}'. End the name with .jsonl, .csv or .tsv (and .gz "
-        "if you like), with .spacy, or with / for a folder of DocBins."
+        f"Cannot tell what to write to '{output}'. End the name with .jsonl, .csv, .tsv or .xes (and "
+        ".gz if you like), with .parquet or .spacy, or with / for a folder of DocBins."
     )
 
 

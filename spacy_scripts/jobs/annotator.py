@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 
 from .. import __version__
 from ..analysis.checks import require_parse
+from ..components.base import Component
 from ..corpus import docbin, markup
 from ..corpus.story import MAX_CHARACTERS, Story
 from ..errors import ScriptsError
@@ -46,6 +47,8 @@ class Annotator:
     frames: bool = False
     surprisal: bool = False
     model: str | None = None
+    keep_analysis: bool = False
+    """Whether a Doc's analysis outlives the pipeline, so that it need not be encoded again."""
     fingerprint: tuple[tuple[str, str], ...] = field(init=False)
     """Digests of its files and options when the job began."""
 
@@ -128,6 +131,9 @@ def _build(annotator: Annotator) -> tuple[Language, int]:
         nlp.add_pipe("ple_extractor")
     if annotator.surprisal or annotator.model:
         _put(nlp, "event_predictor", model=annotator.model)
+    for _, pipe in nlp.pipeline:
+        if annotator.keep_analysis and isinstance(pipe, Component):
+            pipe.frees_analysis = False
     if annotator.pipeline:
         # This finds a faulty set-up at once, and loads the lazy parts before workers are forked.
         require_parse(nlp("We paid the bill."), "spacy-scripts")

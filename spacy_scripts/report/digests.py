@@ -25,6 +25,7 @@ class Digest(NamedTuple):
     """The participant and the head word of each labelled mention."""
     sketch: Sketch
     sentences: list[Sentence]
+    id: str | int | None
     columns: dict[str, Any]
 
     @classmethod
@@ -63,8 +64,11 @@ def digest(doc: Doc) -> str:
         if cluster.participant
         for word in _words(cluster)
     ]
-    columns = json.loads(json.dumps(doc.user_data.get("columns", {}), default=str))
-    return encode(Digest(chain, words, Sketch.of(doc), Sentence.all_of(Passages.of(doc)), columns))
+    given = doc.user_data.get("id"), doc.user_data.get("columns", {})
+    sketch, sentences = Sketch.of(doc), Sentence.all_of(Passages.of(doc))
+    return encode(
+        Digest(chain, words, sketch, sentences, *json.loads(json.dumps(given, default=str)))
+    )
 
 
 def _words(cluster: Cluster) -> list[str]:

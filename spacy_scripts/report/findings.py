@@ -41,7 +41,7 @@ def analyse(
     kept, names, blank, texts, columns, typed = [], [], [], [], [], set()
     for number, digest in enumerate(digests, 1):
         story = Digest.read(digest)
-        name = story.chain.id or f"story {number}"
+        name = f"story {number}" if story.id is None else story.id
         if not story.sketch.text.strip():
             blank.append(name)
             continue

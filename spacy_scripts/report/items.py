@@ -39,7 +39,9 @@ class Item(NamedTuple):
     def __str__(self) -> str:
         if self.kind in (FAILED_STEP, WANTED_STEP):
             return f"{self.word} ({self.kind.split()[0]})"
-        word = {FAILURE: f"not {self.word}", WISH: f"{self.word} (wanted)"}.get(self.kind, self.word)
+        word = {FAILURE: f"not {self.word}", WISH: f"{self.word} (wanted)"}.get(
+            self.kind, self.word
+        )
         if self.role == SUBJECT:
             return f"{self.about}: {word}"
         return " ".join(filter(None, [word, self.role != OBJECT and self.role, self.about]))

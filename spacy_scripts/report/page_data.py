@@ -24,7 +24,7 @@ class PageData:
         labels: dict[Hashable, int] = {}
         stories = [
             {
-                "id": story.id,
+                "id": str(story.id),
                 "text": story.text,
                 "script": row.script,
                 "group": findings.groups.of_story[n] if findings.groups else NO_GROUP,

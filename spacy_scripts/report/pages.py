@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from html import escape
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -40,9 +41,15 @@ class Report(str):
     """The page's HTML. It also has the attributes of its `findings`, such as `differences`."""
 
     findings: Findings
+    script_text: str | None = None
+    """The file of the script that was induced for it, if one was."""
+    script_file: Path | None = None
+    """Where that was saved."""
 
     @classmethod
-    def of(cls, findings: Findings, title: str | None = None, notes: Iterable[str] = ()) -> "Report":
+    def of(
+        cls, findings: Findings, title: str | None = None, notes: Iterable[str] = ()
+    ) -> "Report":
         """The page, with a part for each script. `notes` are added at its end."""
         code = (files(__package__) / "templates" / "report.js").read_text(encoding="utf-8")
         html = _render(

@@ -26,7 +26,7 @@ TABLES = (
 class StoryRow(NamedTuple):
     """A story, its place among the extraordinary ones, and the sentence that earned it."""
 
-    id: str
+    id: str | int
     unusual_rank: int
     score: float | None
     sentence: str
@@ -152,7 +152,7 @@ class Findings:
     groups: Groups | None
     boilerplate: Counter[str]
     """The phrases that were set aside, each with its number of stories."""
-    blank: list[str]
+    blank: list[str | int]
     """The ids of the stories that have no text, which count nowhere."""
     parts: list[Part] = field(default_factory=list)
     stories: Rows[StoryRow] = _rows(StoryRow)
@@ -166,7 +166,7 @@ class Findings:
     places: dict[Hashable, np.ndarray] = field(default_factory=dict)
     """For a row, or a step's row and a column: pairs of a story's number and a word's offset."""
 
-    def evidence(self, row: tuple, column: str | None = None) -> Rows[dict[str, str]]:
+    def evidence(self, row: tuple, column: str | None = None) -> Rows[dict[str, Any]]:
         """The sentences behind a row. For a step, `column` may be "failed", "wanted" or "missing"."""
         places = self.places[row if column in (None, "happened") else (row, column)].tolist()
         found = dict.fromkeys((n, self.texts[n].sentence_at(offset)) for n, offset in places)

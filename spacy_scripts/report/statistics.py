@@ -108,7 +108,9 @@ def effect(counts: Counts, item: int) -> Effect:
     first, second = counts.inside_total[shared], counts.outside_total[shared]
     weights = first * second / (first + second)
     a, a_low, a_high = _weighted_share(counts.inside[item][shared], first, weights / weights.sum())
-    b, b_low, b_high = _weighted_share(counts.outside[item][shared], second, weights / weights.sum())
+    b, b_low, b_high = _weighted_share(
+        counts.outside[item][shared], second, weights / weights.sum()
+    )
     below, above = np.hypot(a - a_low, b_high - b), np.hypot(a_high - a, b - b_low)
     return Effect(*(round(float(value), 4) for value in (a - b, a - b - below, a - b + above)))
 

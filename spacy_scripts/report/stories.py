@@ -15,7 +15,7 @@ _TOKEN = re.compile(r"\w+|\S")
 class StoryText(NamedTuple):
     """A story's text, and the characters of what was found in it."""
 
-    id: str
+    id: str | int
     text: str
     sentences: list[int]
     """Where each sentence starts."""
@@ -25,7 +25,7 @@ class StoryText(NamedTuple):
     """Each with its form, such as `cold(food)`, its status, and its step or ""."""
 
     @classmethod
-    def of(cls, name: str, story: Digest) -> "StoryText":
+    def of(cls, name: str | int, story: Digest) -> "StoryText":
         sketch = story.sketch
         spans = {mark.token: (mark.start, mark.end) for mark in sketch.events}
         events = dict.fromkeys(

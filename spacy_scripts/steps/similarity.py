@@ -30,7 +30,9 @@ def describe(
     """A text's events. The verb of an event noun's phrase is the one that the noun comes from."""
     phrases = [one.phrase(protagonist)._replace(verb=one.verbs[-1]) for one in found]
     heads = [next(filter(any, (one.object, *(f for _, f in one.preps))), ()) for one in found]
-    objects = [[w for name in head for w in name.split("_") if w not in ("", "it")] for head in heads]
+    objects = [
+        [w for name in head for w in name.split("_") if w not in ("", "it")] for head in heads
+    ]
     vectors = word_vectors(phrases, objects)
     if encoding and found:
         vectors |= encoded_vectors(encoding, [one.words for one in found])
