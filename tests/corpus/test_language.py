@@ -37,6 +37,19 @@ def test_another_language_is_listed_and_left_out(read, language):
     assert [f"is in {language}," in skipped.cause for skipped in others] == [True, True]
 
 
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("French", "Nous sommes allés au restaurant hier et le serveur nous a donné la carte."),
+        ("French", "Le service est excellent, la table est propre et le menu change souvent."),
+        ("Spanish", "El hotel es ideal, el personal es muy amable y la paella del bar es buena."),
+        ("Dutch", "De service was top en het hotel had een prima bar met een mooi terras."),
+    ],
+)
+def test_nouns_that_english_shares_do_not_hide_a_language(language, text):
+    assert foreign_language(text) == language
+
+
 @pytest.mark.parametrize("text", ENGLISH)
 def test_terse_or_sloppy_english_is_kept(text):
     assert [foreign_language(form) for form in (text, text.upper(), text.lower())] == [None] * 3
