@@ -40,7 +40,12 @@ def has_ended(process):
 def stuck_job(folder):
     """A job in a process of its own, with five shards finished and the sixth waiting."""
     toy.make_corpus(folder, {55: "wait"})
-    with subprocess.Popen([sys.executable, toy.__file__, folder], stderr=subprocess.PIPE) as job:
+    with subprocess.Popen(
+        [sys.executable, toy.__file__, folder],
+        stderr=subprocess.PIPE,
+        # A shell's background job ignores SIGINT, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as job:
         try:
             until(lambda: len(shards(folder)) == 5)
             yield job
