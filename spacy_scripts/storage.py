@@ -50,10 +50,10 @@ def atomic(path: str | Path, drafts: Path | None = None) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write(path: str | Path, data: bytes) -> None:
-    """Write a file, whole or not at all."""
+def write(path: str | Path, data: bytes | str) -> None:
+    """Write a file, whole or not at all. Text is written as UTF-8."""
     with atomic(path) as draft:
-        draft.write_bytes(data)
+        draft.write_bytes(data.encode() if isinstance(data, str) else data)
 
 
 def pack(kind: str, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> bytes:

@@ -45,7 +45,7 @@ def test_predictors(name):
     expected = methods.load(SAVED / f"{name}.npz").rank(BEFORE, participant="owner")
     for data in damaged(SAVED / f"{name}.npz"):
         try:
-            model = methods.from_bytes(data)
+            model = methods.load(data)
         except ScriptsError as error:
             assert "damaged" in str(error)
         else:
@@ -56,7 +56,7 @@ def test_a_frame_parser_without_one_of_its_graphs():
     meta, graphs = storage.load(storage.DATA / "frames/encoder.npz", EncoderParser.KIND)
     stubs = {name: np.zeros(1, np.uint8) for name in graphs if name != "roles"}
     with pytest.raises(ScriptsError, match="damaged"):
-        storage.restore(storage.pack("parser", meta, stubs), "parser", EncoderParser.from_saved)
+        storage.restore(storage.pack("parser", meta, stubs), "parser", EncoderParser.from_state)
 
 
 @pytest.mark.parametrize("name", ["participant_labeler", "event_predictor"])

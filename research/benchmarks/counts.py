@@ -21,7 +21,6 @@ from spacy_scripts.prediction.tally import MAX_DISTINCT
 BIGRAM_MODELS = ["ple_bigram", "pair_bigram", "multi_argument"]
 DISTINCT = 100_000
 LENGTH = 10
-LONG_CHAIN = 1_000_000
 QUERIES = 20
 
 
@@ -71,6 +70,7 @@ def measure(method: str, count: int, length: int, distinct: int) -> dict[str, fl
 def main(
     method: list[str] = BIGRAM_MODELS,
     chains: int = 1_000_000,
+    long_chain: int = 1_000_000,
     output: Path = Path("metrics/counts.json"),
 ) -> None:
     """Measure each method on many short chains, and the PLE bigram on one long one."""
@@ -78,7 +78,7 @@ def main(
         f"{name}, {chains:,} chains of {LENGTH}": (name, chains, LENGTH, DISTINCT)
         for name in method
     }
-    runs[f"ple_bigram, one chain of {LONG_CHAIN:,}"] = ("ple_bigram", 1, LONG_CHAIN, MAX_DISTINCT)
+    runs[f"ple_bigram, one chain of {long_chain:,}"] = ("ple_bigram", 1, long_chain, MAX_DISTINCT)
     output.parent.mkdir(parents=True, exist_ok=True)
     results = {}
     for name, run in runs.items():

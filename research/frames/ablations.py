@@ -11,12 +11,18 @@ from sklearn.feature_extraction.text import CountVectorizer
 from spacy.strings import get_string_id
 
 from research.frames.splits import Splits, summary
-from research.frames.train_loglinear import EXEMPLAR_WEIGHT, GROUPS, fit_frames
+from research.frames.train_loglinear import (
+    EXEMPLAR_WEIGHT,
+    GROUPS,
+    fit_frames,
+    untrained_frames,
+    untrained_roles,
+)
 from research.frames.word_table import unlabelled_sentences
-from spacy_scripts.frames.loglinear.arguments import RoleExample, RoleModel, span_features
+from spacy_scripts.frames.loglinear.arguments import RoleExample, span_features
 from spacy_scripts.frames.loglinear.candidates import Candidates, SpanAtoms
 from spacy_scripts.frames.loglinear.columns import Columns
-from spacy_scripts.frames.loglinear.frames import FrameExample, FrameModel, TargetWord
+from spacy_scripts.frames.loglinear.frames import FrameExample, TargetWord
 from spacy_scripts.frames.loglinear.hashing import code, extract
 from spacy_scripts.frames.loglinear.training import (
     SpanFeatures,
@@ -58,7 +64,7 @@ def try_roles(
 ) -> np.ndarray:
     """The development tallies of a role model trained so."""
     describe = describe or partial(span_features, groups=groups)
-    model = RoleModel.untrained(splits.lexicon, groups)
+    model = untrained_roles(splits.lexicon, groups)
     fit(model, passes([*role_examples(splits["train"], splits.pruner, describe), *exemplars]))
     examples = role_examples(splits["dev"], splits.pruner, describe)
     scored = (
@@ -71,7 +77,7 @@ def try_frames(
     splits: Splits, groups: Sequence[str], exemplars: Sequence[FrameExample] = ()
 ) -> np.ndarray:
     """The development tallies of a frame model trained so."""
-    model = FrameModel.untrained(splits.lexicon)
+    model = untrained_frames(splits.lexicon)
     fit_frames(model, [*frame_examples(splits["train"], model, groups), *exemplars])
     examples = frame_examples(splits["dev"], model, groups)
     return splits.frame_tallies("dev", examples, lambda x: model.best((), x.word, x.context).frame)
@@ -95,7 +101,7 @@ def features(splits: Splits) -> dict[str, dict[str, str]]:
 
 def exemplars(splits: Splits) -> dict[str, dict[str, str]]:
     """Ways to add the exemplars to the full text."""
-    reader = FrameModel.untrained(splits.lexicon)
+    reader = untrained_frames(splits.lexicon)
     role_sets: list[list[RoleExample]] = [[], []]
     frame_sets: list[list[FrameExample]] = [[], []]
     for batch in splits.exemplars():
@@ -125,7 +131,7 @@ def unseen_words(splits: Splits) -> dict[str, dict[str, str]]:
     def is_out(example: FrameExample) -> bool:
         return code(example.word.entry.rpartition(".")[0]) % 3 == 0
 
-    model = FrameModel.untrained(splits.lexicon)
+    model = untrained_frames(splits.lexicon)
     fit_frames(model, [x for x in frame_examples(splits["train"], model, GROUPS) if not is_out(x)])
     examples = [
         example for example in frame_examples(splits["dev"], model, GROUPS) if is_out(example)

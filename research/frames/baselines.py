@@ -16,12 +16,12 @@ from scipy.special import logit
 from sklearn.svm import LinearSVC
 
 from research.frames.splits import Splits, f1, summary
-from research.frames.train_loglinear import GROUPS, fit_frames
+from research.frames.train_loglinear import GROUPS, fit_frames, untrained_frames, untrained_roles
 from spacy_scripts.frames.loglinear import LogLinearParser
-from spacy_scripts.frames.loglinear.arguments import RoleExample, RoleModel, span_features
+from spacy_scripts.frames.loglinear.arguments import RoleExample, span_features
 from spacy_scripts.frames.loglinear.candidates import Candidates, SpanAtoms, fillers
 from spacy_scripts.frames.loglinear.columns import Columns
-from spacy_scripts.frames.loglinear.frames import FrameExample, FrameModel, TargetWord
+from spacy_scripts.frames.loglinear.frames import FrameExample, TargetWord
 from spacy_scripts.frames.loglinear.hashing import code, extract
 from spacy_scripts.frames.loglinear.training import fit, frame_examples, passes, role_examples
 from spacy_scripts.frames.types import Role
@@ -143,7 +143,7 @@ def compare_roles(splits: Splits, split: str) -> dict[str, str]:
     """Argument F1 with gold frames. Each system's threshold is chosen on the development set."""
 
     def loglinear(examples: Sequence[RoleExample]) -> Callable[[Sequence[RoleExample]], Scored]:
-        model = RoleModel.untrained(splits.lexicon, GROUPS)
+        model = untrained_roles(splits.lexicon, GROUPS)
         fit(model, passes(examples))
         return lambda some: [model.roles(x.gold.frame, x.spans, x.features) for x in some]
 
@@ -174,7 +174,7 @@ def compare_roles(splits: Splits, split: str) -> dict[str, str]:
 
 def compare_frames(splits: Splits, split: str) -> dict[str, str]:
     """Frame accuracy with gold targets. Gildea and Jurafsky take the frame as given."""
-    model = FrameModel.untrained(splits.lexicon)
+    model = untrained_frames(splits.lexicon)
     train, examples = (frame_examples(splits[name], model, GROUPS) for name in ("train", split))
     fit_frames(model, train)
     uses = defaultdict(list)

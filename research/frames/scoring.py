@@ -60,7 +60,8 @@ def tally(parser: Parser, sentences: Iterable[Annotated]) -> dict[str, list[Tall
                 tallies[f"end_to_end{mode}"].append(scorer.structures(whole, gold))
             tallies["roles"].append(exact.roles(roles, gold))
             for answer, wanted in zip(frames, gold, strict=True):
-                choices = len(parser.lexicon.frames_for(sentence.tree, wanted.target))
+                units = parser.lexicon.units_for(sentence.tree, wanted.target)
+                choices = len(parser.lexicon.frames_with(units))
                 row = exact.frames([answer], [wanted])
                 tallies["frames_seen" if choices else "frames_unseen"].append(row)
                 if choices > 1:

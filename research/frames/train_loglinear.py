@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -23,7 +23,7 @@ from spacy_scripts.frames.loglinear.candidates import (
     fillers,
 )
 from spacy_scripts.frames.loglinear.frames import FrameExample, FrameModel
-from spacy_scripts.frames.loglinear.hashing import NO_KEY, extract, gradient, score, zero_weights
+from spacy_scripts.frames.loglinear.hashing import NO_KEY, extract, gradient, score
 from spacy_scripts.frames.loglinear.targets import Segmenter
 from spacy_scripts.frames.loglinear.training import (
     Batch,
@@ -55,13 +55,21 @@ class PrunerFeatures(NamedTuple):
         return [gradient(self.table_size, self.rows, NO_KEY, errors[:, None])]
 
 
+def untrained_frames(lexicon: Lexicon) -> FrameModel:
+    return FrameModel(lexicon, np.zeros(2**22, np.float32))
+
+
+def untrained_roles(lexicon: Lexicon, groups: Collection[str]) -> RoleModel:
+    return RoleModel(lexicon, np.zeros(2**23, np.float32), groups)
+
+
 def train_from_scratch(
     lexicon: Lexicon, sentences: Sequence[Annotated], exemplars: Iterable[Annotated]
 ) -> LogLinearParser:
     """A parser from fully annotated sentences, and exemplars that have one frame marked each."""
     lexicon, gold = lexicon.including(sentences), list(batches(sentences))
     pruner = train_pruner(gold)
-    frame_model, role_model = FrameModel.untrained(lexicon), RoleModel.untrained(lexicon, GROUPS)
+    frame_model, role_model = untrained_frames(lexicon), untrained_roles(lexicon, GROUPS)
     frames = frame_examples(gold, frame_model, GROUPS)
     roles = role_examples(gold, pruner, partial(span_features, groups=GROUPS))
     for batch in batches(exemplars):
@@ -86,7 +94,7 @@ def train_pruner(gold: Iterable[Batch]) -> np.ndarray:
         rows.append(extract(PRUNER_TEMPLATES, SpanAtoms(columns, candidates)))
         labels.append(fills)
     features, right = np.concatenate(rows), np.concatenate(labels)
-    start, rng = zero_weights(19), np.random.default_rng(0)
+    start, rng = np.zeros(2**19, np.float32), np.random.default_rng(0)
 
     def choices(some: np.ndarray) -> Choices:
         chosen = PrunerFeatures(len(start), features[some])
@@ -102,7 +110,7 @@ def fit_frames(model: FrameModel, examples: Sequence[FrameExample]) -> None:
     # Each word comes once, or its own features would give the answer away.
     once = {example.word.entry: example for example in examples}.values()
     hidden = [one._replace(word=one.word._replace(units=()), weight=1.0) for one in once]
-    ambiguous = [example for example in examples if len(model.own_frames(example.word)) > 1]
+    ambiguous = [one for one in examples if len(model.lexicon.frames_with(one.word.units)) > 1]
     fit(model, chain(random.Random(0).sample(hidden, len(hidden)), passes(ambiguous)))
 
 

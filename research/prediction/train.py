@@ -7,7 +7,8 @@ import typer
 
 from research.corpora.gold import DEFAULT_PATH
 from research.prediction.counts_train import training_chains
-from spacy_scripts.prediction.neural.predictor import save_shipped
+from spacy_scripts import storage
+from spacy_scripts.prediction.neural.predictor import SHIPPED_FILE, SHIPPED_KIND
 from spacy_scripts.prediction.neural.training import train_together
 
 
@@ -17,7 +18,10 @@ def main(
     members: int = 8,
 ) -> None:
     """One ensemble serves all eleven, so that what a verb means is learned from all of them."""
-    save_shipped(*train_together(training_chains(inscript, restaurant), members=members))
+    ensemble, tables = train_together(training_chains(inscript, restaurant), members=members)
+    meta, arrays = ensemble.state()
+    meta["scripts"] = {table.script: {"outcomes": table.to_json()} for table in tables}
+    storage.save(SHIPPED_FILE, SHIPPED_KIND, meta, arrays)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,22 @@
 """`extract`: the events or frames of a corpus, as rows or as annotated Docs."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
+
+import srsly
+from spacy.tokens import Doc
 
 from .. import storage
 from ..corpus import docbin
 from ..corpus.rows import Layout
 from ..corpus.writers import Table, output_format, write_pieces
 from ..errors import ScriptsError
+from ..jobs import shards
 from ..jobs.checkpoints import job_folder
-from ..jobs.encoding import EncodePiece, Piece
 from ..jobs.job import Job
 from .plan import Location, Plan, Stories
 
@@ -64,19 +68,32 @@ def extract(
     table = None if format.startswith("docbin") else Table(format, layout.columns)
     total = Extracted(0, 0, 0)
 
-    def counted(piece: Piece) -> bytes:
+    def counted(result: bytes) -> bytes:
         nonlocal total
+        count, data = srsly.msgpack_loads(result)
         read, found, without = total
-        total = Extracted(read + 1, found + piece.rows, without + (not piece.rows))
-        return piece.data
+        total = Extracted(read + 1, found + count, without + (not count))
+        return data
 
     with plan.run(EncodePiece(layout, table)) as results:
-        pieces = (counted(Piece.decode(result)) for result in results)
+        pieces = map(counted, results)
         if isinstance(output, str | Path):
             _write(Path(output), format, chain([table.header()], pieces) if table else pieces)
         else:
             write_pieces(output, pieces)
     return total
+
+
+@dataclass(frozen=True)
+class EncodePiece:
+    """Packs a Doc's number of rows with its part of a table, or of a DocBin if there is none."""
+
+    layout: Layout
+    table: Table | None
+
+    def __call__(self, doc: Doc) -> bytes:
+        data = self.table.encode(self.layout.rows(doc)) if self.table else docbin.to_bytes(doc)
+        return srsly.msgpack_dumps((len(self.layout.found(doc)), data))
 
 
 def _write(output: Path, format: str, pieces: Iterable[bytes]) -> None:
@@ -87,21 +104,9 @@ def _write(output: Path, format: str, pieces: Iterable[bytes]) -> None:
             write_pieces(file, whole, compress=output.suffix.lower() == ".gz")
         return
     folder = drafts / "docbins"
-    for number, group in enumerate(_groups(pieces)):
+    for number, group in enumerate(shards.cut(pieces, _DOCBIN_IN_FOLDER, len)):
         storage.write(folder / f"{number:06}.spacy", docbin.joined(group))
     if output.exists():
         shutil.copymode(output, folder)
         output.resolve().rmdir()
     folder.replace(output.resolve())
-
-
-def _groups(pieces: Iterable[bytes]) -> Iterator[list[bytes]]:
-    group: list[bytes] = []
-    size = 0
-    for piece in pieces:
-        if size >= _DOCBIN_IN_FOLDER:
-            yield group
-            group, size = [], 0
-        group.append(piece)
-        size += len(piece)
-    yield group

@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from tqdm import tqdm
 
+from .. import storage
 from ..chains import Chain
 from ..components import labeler_gold
 from ..corpus.writers import check_extension
@@ -21,7 +22,7 @@ from ..events import chain_of
 from ..jobs.job import Job
 from ..prediction import methods as predictors
 from ..prediction.base import Predictor
-from .plan import Location, Plan, Stories, write_text
+from .plan import Location, Plan, Stories
 
 
 def train(
@@ -84,7 +85,7 @@ def evaluate(
         for output in map(Path, outputs):
             is_json = output.suffix.lower() == ".json"
             text = json.dumps(scores, indent=2) + "\n" if is_json else scores_table(scores)
-            write_text(output, text)
+            storage.write(output, text)
     return scores
 
 

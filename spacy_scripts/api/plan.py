@@ -10,14 +10,13 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.util import is_package
 
-from .. import storage
-from ..chains import Chain
+from ..chains import Chain, decode, encode
 from ..corpus import docbin
 from ..corpus.reader import Corpus, Survey
 from ..corpus.writers import check_output
 from ..errors import ScriptsError
+from ..events import chain_of
 from ..jobs.annotator import PIPELINES, Annotate, Annotator, default_pipeline
-from ..jobs.encoding import decode_chain, encode_chain
 from ..jobs.job import Job
 from ..prediction import methods as predictors
 from ..scripts import bundled_scripts, load_script
@@ -70,13 +69,13 @@ class Plan:
             require_events(annotator)
         return cls(corpus, survey, annotator, job, Path(wanted[0]) if wanted else None)
 
-    def run(self, encode: Callable[[Doc], bytes]) -> AbstractContextManager[Iterator[bytes]]:
-        """What `encode` makes of each annotated story. Write the output inside the block."""
+    def run(self, keep: Callable[[Doc], bytes]) -> AbstractContextManager[Iterator[bytes]]:
+        """What `keep` makes of each annotated story. Write the output inside the block."""
         if not self.job.scheduler:
             self.annotator.load()  # Forked workers then share it.
         fingerprint = dict(self.annotator.fingerprint)
-        fingerprint["command"] = getattr(encode, "__name__", repr(encode))
-        task = Annotate(self.annotator, encode)
+        fingerprint["command"] = getattr(keep, "__name__", repr(keep))
+        task = Annotate(self.annotator, keep)
         return self.job.run(task, self.corpus, self.survey, self.output, fingerprint)
 
     @contextmanager
@@ -91,7 +90,7 @@ class Plan:
     def chains(self) -> Iterator[Iterator[Chain]]:
         """The chains of the stories that have any event, one at a time."""
         with self.run(encode_chain) as results:
-            yield _with_events(map(decode_chain, results))
+            yield _with_events(decode(Chain, result) for result in results)
 
 
 def annotator_for(
@@ -133,9 +132,8 @@ def require_events(annotator: Annotator) -> None:
         )
 
 
-def write_text(output: Location, text: str) -> None:
-    """Write UTF-8, whole or not at all."""
-    storage.write(output, text.encode())
+def encode_chain(doc: Doc) -> bytes:
+    return encode(chain_of(doc, str(doc.user_data["id"]))).encode()
 
 
 def _with_events(chains: Iterator[Chain]) -> Iterator[Chain]:

@@ -5,11 +5,12 @@ from functools import partial
 from spacy.tokens import Doc
 from tqdm import tqdm
 
+from .. import storage
 from ..corpus.writers import check_extension
 from ..jobs.job import Job
 from ..prediction.methods import DEFAULT, predictor_class
 from ..report import digest, render_report
-from .plan import Location, Plan, Stories, write_text
+from .plan import Location, Plan, Stories
 
 
 def report(
@@ -30,7 +31,7 @@ def report(
         digests = (result.decode() for result in results)
         page = render_report(digests, title=title, method=method, progress=progress)
         if output is not None:
-            write_text(output, page)
+            storage.write(output, page)
     return page
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import induction
+from .. import induction, storage
 from ..corpus.writers import check_extension
 from ..induction import Coverage, Proposal, senses
 from ..jobs.job import Job
 from ..scripts import load_script
-from .plan import Location, Plan, Stories, write_text
+from .plan import Location, Plan, Stories
 
 __all__ = ["check", "induce", "senses"]
 
@@ -30,7 +30,7 @@ def induce(
         name = name or Path(output or "induced").stem
         proposal = induction.induce(docs, name, participants)
         if output is not None:
-            write_text(output, str(proposal))
+            storage.write(output, str(proposal))
     return proposal
 
 

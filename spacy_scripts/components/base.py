@@ -1,8 +1,8 @@
 """What our components share: error handling, saving, and freeing a Doc's analysis."""
 
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from copyreg import __newobj__  # type: ignore[attr-defined]
-from itertools import dropwhile
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -13,11 +13,12 @@ from spacy.util import minibatch
 
 from .. import storage
 from ..analysis import Analysis
+from .linking import ListenedTo
 
 Saved = TypeVar("Saved", bound="SavedComponent")
 
 
-class Component(Pipe):
+class Component(Pipe, ListenedTo):
     """A pipeline component. A subclass implements `annotate`."""
 
     batched: ClassVar[bool] = False
@@ -27,8 +28,9 @@ class Component(Pipe):
 
     def __init__(self, nlp: Language, name: str) -> None:
         self.name = name
-        self._nlp: Language | None = nlp
-        self._was_last_reader = False
+        self._made_for: weakref.ref[Language] | None = weakref.ref(nlp)
+        # Whether it was the last reader when spaCy last linked it, there and in `_made_for`.
+        self._linked_as_last = self._was_last_in_own = False
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         """Put the component's results on the Docs."""
@@ -56,15 +58,37 @@ class Component(Pipe):
             for doc in docs:
                 Analysis.release(doc)
 
+    @property
+    def listener_map(self) -> dict[str, Any]:
+        return {}
+
+    @listener_map.setter
+    def listener_map(self, _: dict[str, Any]) -> None:
+        self._linked_as_last, self._was_last_in_own = True, self._is_last_in_own()
+
+    def find_listeners(self, component: object) -> None:
+        super().find_listeners(component)
+        if _reads_analysis(component):
+            self._linked_as_last = False
+
+    def _own_pipeline(self) -> Language | None:
+        """The pipeline that made the component, if it is still there."""
+        return self._made_for() if self._made_for else None
+
     def _is_last_reader(self) -> bool:
-        if self._nlp is None:
-            return self._was_last_reader
-        pipes = dropwhile(lambda pipe: pipe is not self, (pipe for _, pipe in self._nlp.pipeline))
-        return sum(isinstance(pipe, Component) and pipe.reads_analysis for pipe in pipes) == 1
+        # spaCy does not link after `disable_pipe`, so ask the pipeline unless we have left it.
+        if self._own_pipeline() and self._linked_as_last == self._was_last_in_own:
+            return self._is_last_in_own()
+        return self._linked_as_last
+
+    def _is_last_in_own(self) -> bool:
+        nlp = self._own_pipeline()
+        pipes = [pipe for _, pipe in nlp.pipeline if _reads_analysis(pipe)] if nlp else []
+        return pipes[-1:] == [self]
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickled component leaves its pipeline behind, and keeps its place in it."""
-        place = {"name": self.name, "_nlp": None, "_was_last_reader": self._is_last_reader()}
+        place = {"name": self.name, "_made_for": None, "_linked_as_last": self._is_last_reader()}
         return vars(self) | place
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -74,6 +98,10 @@ class Component(Pipe):
     def __reduce__(self) -> tuple[Any, ...]:
         # Pipe is a Cython class, which ignores `__getstate__` and keeps `name` outside `vars`.
         return __newobj__, (type(self),), self.__getstate__()
+
+
+def _reads_analysis(pipe: object) -> bool:
+    return isinstance(pipe, Component) and pipe.reads_analysis
 
 
 class SavedComponent(Component):

@@ -28,7 +28,7 @@ from .upstream import annotated_before
 
 KIND = "event_predictor component"
 GIVEN = ""
-"""What the model that the setting `model` names is filed under, in the place of a script."""
+"""The key, in place of a script's name, of the model from the setting `model`."""
 _SCORES = {"cloze_r1": "r@1", "cloze_r10": "r@10", "cloze_mrr": "mrr"}
 
 
@@ -162,8 +162,9 @@ class EventPredictor(SavedComponent, LabelerListener):
         texts = [example.text for example in get_examples()]
         # With no data of its own, `nlp.initialize()` passes one made-up example.
         if len(texts) > 1:
-            nlp = nlp or self._nlp
-            assert nlp is not None, "spaCy passes its pipeline"
+            nlp = nlp or self._own_pipeline()
+            if nlp is None or (self.labeler and self.labeler not in dict(nlp.components).values()):
+                raise ScriptsError(f"Give '{self.name}' its pipeline: initialize(..., nlp=nlp).")
             self.fit(annotated_before(nlp, self.name, map(nlp.make_doc, texts)), **(options or {}))
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
@@ -189,7 +190,7 @@ class EventPredictor(SavedComponent, LabelerListener):
     def from_bytes(
         self, data: bytes, *, exclude: Iterable[str] = (), source: str = "The data"
     ) -> "EventPredictor":
-        self._predictors = storage.restore(data, KIND, _restore)
+        self._predictors = storage.restore(data, KIND, _restore, source)
         return self
 
     @cached_property
@@ -236,7 +237,7 @@ def _bundled_participants(name: str) -> set[str]:
 
 def _restore(meta: storage.Meta, arrays: storage.Arrays) -> dict[str, Predictor]:
     parts = (arrays[str(number)].tobytes() for number in range(len(arrays)))
-    models = {name: methods.from_bytes(next(parts)) for name in meta["predictors"]}
+    models = {name: methods.load(next(parts)) for name in meta["predictors"]}
     for script in meta["steps"]:  # Release 0.1.0 kept a trained model's script and steps here.
         steps = storage.restore(next(parts), usual.KIND, lambda state, _: Steps.from_state(state))
         models[script].scripts, models[script].usual_steps = frozenset([script]), {script: steps}

@@ -54,12 +54,13 @@ class FrameParser(SavedComponent):
         self._weights = weights
         # A pipeline that is being restored has no path yet, and brings its own copy of the weights.
         if weights is not None and nlp.path is not None:
-            self.parser = self._load(weights)
+            self.parser = self._parser_class.load(weights)
 
     @cached_property
     def parser(self) -> Parser:
         """Loaded at first use, so that a saved pipeline reads its own weights and no others."""
-        return self._load(self._weights)
+        kind = self._parser_class
+        return kind.shipped() if self._weights is None else kind.load(self._weights)
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         for doc in docs:
@@ -82,9 +83,9 @@ class FrameParser(SavedComponent):
     def from_bytes(
         self, data: bytes, *, exclude: Iterable[str] = (), source: str = "The data"
     ) -> "FrameParser":
-        self.parser = self._load(data)
+        self.parser = self._parser_class.load(data, source)
         return self
 
-    def _load(self, saved: bytes | str | Path | None) -> Parser:
-        parser_class = resolve_name(METHODS[self.method])
-        return parser_class.shipped() if saved is None else parser_class.load(saved)
+    @property
+    def _parser_class(self) -> type[Parser]:
+        return resolve_name(METHODS[self.method])

@@ -66,7 +66,7 @@ def is_code(cell: str) -> bool:
 
 
 def _candidates(head: Sequence[str], separator: str, wanted: Columns) -> Iterator[Header]:
-    """The rows that have only a title above them: narrower rows, or details and a blank line."""
+    """The rows that could be the header: each is wider than all above it, or follows a preamble."""
     rows = _rows_by_line(head, separator)
     extents = Counter(map(extent, rows.values()))
     usual = max(extents, key=lambda width: (extents[width], width), default=0)
@@ -99,7 +99,7 @@ def _candidates(head: Sequence[str], separator: str, wanted: Columns) -> Iterato
 
 
 def _evidence(cells: Sequence[str], below: Sequence[Sequence[str]]) -> Evidence:
-    """What shows that a row names its columns. Being short does not: so are some stories."""
+    """The evidence that a row is a header. Shortness is none, since some stories are short."""
     columns = [[row[n] for row in below if row[n]] for n in range(len(cells))]
     pairs = [(cell, column) for cell, column in zip(cells, columns, strict=True) if cell]
     numbers = any(_NUMBER.fullmatch(cell) for cell, _ in pairs)

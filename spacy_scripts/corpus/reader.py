@@ -127,10 +127,10 @@ class Corpus:
             records = read_docbin(source)
         elif format == "text":
             records = read_text(source, self.split)
+        elif format in ("json", "jsonl"):
+            records = read_json(source, self.columns)
         else:
-            records = (read_json if format in ("json", "jsonl") else read_table)(
-                source, self.columns
-            )
+            records = read_table(source, self.columns)
         return (record if isinstance(record, Skipped) else _checked(record) for record in records)
 
     def _format_of_file(self) -> str:

@@ -1,6 +1,6 @@
 """Plain text: a story in each file, paragraph or line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from .sources import Source
@@ -15,13 +15,15 @@ def read_text(source: Source, split: str) -> Iterator[Story]:
         with source.text() as text:
             yield Story(source.name, text.read(MAX_CHARACTERS + 1), {}, source.place)
         return
-    groups = groupby(
-        enumerate(source.lines(), 1),
-        key=lambda line: bool(line[1].strip()) and (split == "paragraphs" or line[0]),
-    )
-    for number, group in enumerate((group for filled, group in groups if filled), 1):
-        first, story = next(group)
-        for _, line in group:
+    lines = enumerate(source.lines(), 1)
+    runs: Iterable[Iterator[tuple[int, str]]]
+    if split == "lines":
+        runs = (iter([(n, line)]) for n, line in lines if line.strip())
+    else:
+        runs = (run for blank, run in groupby(lines, lambda item: not item[1].strip()) if not blank)
+    for number, run in enumerate(runs, 1):
+        first, story = next(run)
+        for _, line in run:
             if len(story) > MAX_CHARACTERS + 1:
                 break
             story += line

@@ -61,7 +61,7 @@ class Scorer:
 
 
 def _by_target(answers: Frames, gold: Frames) -> Iterable[tuple[Annotation, Annotation]]:
-    """Answers paired with the gold frames of their targets, each once, equal frames first."""
+    """Pairs each answer with one unused gold frame of its target, preferring the same frame."""
     left = list(gold)
     for answer in answers:
         if matches := [found for found in left if found.target == answer.target]:

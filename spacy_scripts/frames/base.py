@@ -37,26 +37,26 @@ class Parser(ABC):
         """Do the work that the three stages share, once."""
 
     @abstractmethod
-    def to_saved(self) -> tuple[storage.Meta, storage.Arrays]:
-        """All that `from_saved` needs."""
+    def state(self) -> tuple[storage.Meta, storage.Arrays]:
+        """All that `from_state` needs."""
 
     @classmethod
     @abstractmethod
-    def from_saved(cls: type[P], meta: storage.Meta, arrays: storage.Arrays) -> P:
-        """The parser that `to_saved` described."""
+    def from_state(cls: type[P], meta: storage.Meta, arrays: storage.Arrays) -> P:
+        """The parser that `state` described."""
 
     def to_bytes(self) -> bytes:
         """The parser as `load` takes it."""
-        return storage.pack(self.KIND, *self.to_saved())
+        return storage.pack(self.KIND, *self.state())
 
     def to_disk(self, path: str | Path) -> None:
         """Write a file for the `weights` setting of `frame_parser`."""
         storage.write(path, self.to_bytes())
 
     @classmethod
-    def load(cls: type[P], saved: bytes | str | Path) -> P:
-        """The parser in some bytes or in a file."""
-        return storage.restore(saved, cls.KIND, cls.from_saved)
+    def load(cls: type[P], saved: bytes | str | Path, source: str = "The data") -> P:
+        """The parser in some bytes or in a file. `source` names the bytes in an error message."""
+        return storage.restore(saved, cls.KIND, cls.from_state, source)
 
     @classmethod
     def shipped(cls: type[P]) -> P:
@@ -65,4 +65,4 @@ class Parser(ABC):
 
     def __reduce__(self) -> tuple[object, tuple[storage.Meta, storage.Arrays]]:
         # Caches and ONNX sessions cannot be sent to another process.
-        return self.from_saved, self.to_saved()
+        return self.from_state, self.state()

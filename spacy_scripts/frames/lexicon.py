@@ -1,7 +1,7 @@
 """The inventory of frames: their roles, their lexical units and the relations between them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from ..analysis import Tree
 from .types import Annotated, Target
 
-SHARING_RELATIONS = "Inheritance Subframe Using Perspective_on Causative_of Inchoative_of".split()
-"""The frame relations along which both parsers share weights."""
+_SHARING_RELATIONS = "Inheritance Subframe Using Perspective_on Causative_of Inchoative_of".split()
 
 
 class RoleType(NamedTuple):
@@ -66,15 +65,25 @@ class Lexicon:
                 index[words_of(unit)].append(unit)
         return index
 
+    @cached_property
+    def parents(self) -> dict[Hashable, list[Any]]:
+        """For each frame, and each (frame, role), the parents with which it shares weights."""
+        parents: dict[Hashable, list[Any]] = {}
+        for kind, parent, child, roles in self.relations:
+            if kind in _SHARING_RELATIONS:
+                parents.setdefault(child, []).append(parent)
+                for above, below in roles:
+                    parents.setdefault((child, below), []).append((parent, above))
+        return parents
+
     def units_for(self, tree: Tree, target: Target) -> list[str]:
         """The units that a target may stand for, by its lemmas or its forms."""
         keys = keys_of(tree, target)
         return list(dict.fromkeys(u for key in keys for u in self.units_of_words.get(key, ())))
 
-    def frames_for(self, tree: Tree, target: Target) -> list[str]:
-        """The frames that a target may evoke: none if the lexicon lacks it."""
-        units = self.units_for(tree, target)
-        return list(dict.fromkeys(frame for unit in units for frame in self.frames_of_unit[unit]))
+    def frames_with(self, units: Iterable[str]) -> list[str]:
+        """The frames that list any of the units, in alphabetical order."""
+        return sorted({frame for unit in units for frame in self.frames_of_unit[unit]})
 
     def including(self, sentences: Iterable[Annotated]) -> "Lexicon":
         """A copy that also has every frame, role, unit and spelling that the sentences use."""

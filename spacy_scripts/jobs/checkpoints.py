@@ -96,4 +96,4 @@ def _begin(saved: Checkpoints, fingerprint: Mapping[str, str], restart: bool) ->
         elif path.suffix not in kept:
             path.unlink()
     if not resuming:
-        storage.write(manifest, json.dumps(fingerprint, indent=2).encode())
+        storage.write(manifest, json.dumps(fingerprint, indent=2))

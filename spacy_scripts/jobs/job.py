@@ -62,7 +62,7 @@ class Job:
         """
         known = {"input": survey.digest, **(fingerprint or {})}
         kept = checkpoints(output, known, restart=self.restart) if output else nullcontext()
-        cut = shards.cut(corpus.as_surveyed(survey), shards.shard_size(survey.characters))
+        cut = shards.of_records(corpus.as_surveyed(survey), survey.characters)
         try:
             with kept as saved, closing(self._workers(survey)) as workers:
                 outcomes = shards.run(task, cut, workers, saved)
@@ -89,7 +89,7 @@ class Job:
     def _results(
         self, outcomes: Iterable[tuple[Record, Outcome]], saved: Checkpoints | None
     ) -> Iterator[bytes]:
-        """Failures wait for the first success, because until then the set-up may be at fault."""
+        """The successes. Failures are held back until the first, since the set-up may be wrong."""
         held: list[Skipped] | None = []
         for record, outcome in outcomes:
             if isinstance(outcome, bytes):

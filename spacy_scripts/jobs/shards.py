@@ -1,15 +1,17 @@
-"""Cutting a corpus into shards, and getting each one's results in order whatever fails."""
+"""Cutting a corpus into shards, and collecting their results in order, even if workers die."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from hashlib import sha256
+from typing import TypeVar
 
 from ..corpus.story import Record, Story, content
 from ..errors import ScriptsError
 from .checkpoints import Checkpoints, Outcome
 from .workers import Workers
 
+Item = TypeVar("Item")
 Task = Callable[[Sequence[Story]], list[Outcome]]
 """Gives an outcome for each story. It is sent to the workers, so it must pickle."""
 
@@ -19,21 +21,22 @@ _MAX_SHARDS = 10_000
 _RECORD_COST = 50  # In characters, so that a shard of empty records also ends.
 
 
-def shard_size(characters: int) -> int:
-    """Characters in a shard: under a second of work, unless that would make too many files.
+def of_records(records: Iterable[Record], characters: int) -> Iterator[list[Record]]:
+    """Shards of under a second of work each, unless `characters` would then make too many files.
 
-    It does not depend on the workers, so a job can resume on others and gives the same bytes.
+    They do not depend on the workers, so a job can resume on others and gives the same bytes.
     """
-    return max(_MIN_CHARACTERS, characters // _MAX_SHARDS)
+    size = max(_MIN_CHARACTERS, characters // _MAX_SHARDS)
+    return cut(records, size, lambda r: _RECORD_COST + (len(r.text) if isinstance(r, Story) else 0))
 
 
-def cut(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
-    """Runs of records with about `size` characters."""
-    shard: list[Record] = []
+def cut(items: Iterable[Item], size: int, size_of: Callable[[Item], int]) -> Iterator[list[Item]]:
+    """Runs of items, each of which ends with the item that brings it to `size`."""
+    shard: list[Item] = []
     filled = 0
-    for record in records:
-        shard.append(record)
-        filled += _RECORD_COST + (len(record.text) if isinstance(record, Story) else 0)
+    for item in items:
+        shard.append(item)
+        filled += size_of(item)
         if filled >= size:
             yield shard
             shard, filled = [], 0

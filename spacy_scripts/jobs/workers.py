@@ -149,7 +149,7 @@ class DaskWorkers(Workers):
 
 
 def _serve(pipe: Any) -> None:
-    """Answer calls until the job ends, even if it is killed outright. Ctrl-C is the job's."""
+    """A worker's loop. It ignores Ctrl-C, and exits when its parent does, even on a kill."""
     threadpool_limits(1)  # The other workers have the other cores.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     parent: Any = multiprocessing.parent_process()

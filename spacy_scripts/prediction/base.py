@@ -1,4 +1,4 @@
-"""What every predictor is asked, what it answers, and the interface between the two."""
+"""The base class of the predictors, with their input (`Gap`) and their output (`Candidate`)."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -36,7 +36,7 @@ class Pair(NamedTuple):
 
 @dataclass(frozen=True)
 class Candidate:
-    """An event that may fill a gap. It can stand beside the gap of another question."""
+    """An event that may fill a gap. `rank` also accepts it as an event before or after one."""
 
     event: Event
     probability: float
@@ -129,7 +129,7 @@ class Predictor(ABC):
         return cls.from_state(meta["state"], arrays)
 
     def to_bytes(self) -> bytes:
-        """What `methods.from_bytes` reads."""
+        """What `methods.load` reads."""
         meta, arrays = self.state()
         steps = {script: steps.state() for script, steps in self.usual_steps.items()}
         about = {"method": self.method, "scripts": sorted(self.scripts), "steps": steps}

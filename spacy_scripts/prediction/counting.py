@@ -150,7 +150,7 @@ class CountModel(Predictor):
         return {name: tally.counts() for name, tally in tallies.items()}
 
     def _surprisal(self, chain: Chain) -> np.ndarray:
-        """A share goes to an add-one unigram with one unknown event, so that all is finite."""
+        """Interpolates with an add-one unigram that allows an unknown event, to stay finite."""
         events, counts = chain.ples, self.tables["ples"]
         ids = np.array([counts.index.ids.get(event.key, -1) for event in events], int)
         scores = np.full(len(events), -np.inf)
@@ -172,7 +172,7 @@ class EntityModel(CountModel):
         return self.scores(gaps)[1]
 
     def scores(self, gaps: Sequence[Gap]) -> tuple[np.ndarray, np.ndarray]:
-        """A participant's pair event shares out its probability among its PLEs, by frequency."""
+        """Each pair event's probability is divided among its PLEs, by their frequency."""
         of_pairs, frequency = self.pair_scores(gaps), self.tables["ples"].frequency
         probabilities = np.zeros((len(gaps), len(self.ples)))
         for label, (pairs, ples) in self.vocabulary.roles.items():

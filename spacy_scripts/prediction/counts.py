@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..arrays import ranges, run_starts
 from ..errors import ScriptsError
 
 ID_BITS, LINK_BITS = 23, 16
@@ -121,7 +122,7 @@ class Counts:
         return cls(Index(events, keys), frequency, documents, counts)
 
     def minus(self, part: "Counts") -> "Counts":
-        """The counts without some of their stories. What only those had stays, with count 0."""
+        """The counts less those of some stories. An event seen only in them keeps a count of 0."""
         ids = np.array([self.index.ids.get(event, -1) for event in part.index.events], np.int64)
         keys = part.index.renumbered(ids)
         places = np.searchsorted(self.index.keys, keys)
@@ -176,20 +177,6 @@ class Sum:
 def bigram_keys(first: np.ndarray, second: np.ndarray, link: np.ndarray | int) -> np.ndarray:
     """One number for each bigram. They sort by the first event, then by the second."""
     return (first.astype(np.int64) << ID_BITS | second) << LINK_BITS | link
-
-
-def ranges(starts: np.ndarray, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Every number of every range, after the position of the range that it belongs to."""
-    sizes = stops - starts
-    owner = np.repeat(np.arange(len(sizes)), sizes)
-    return owner, np.arange(len(owner)) + (stops - sizes.cumsum())[owner]
-
-
-def run_starts(values: np.ndarray) -> np.ndarray:
-    """Where each run of equal values begins."""
-    begins = np.ones(len(values), bool)
-    begins[1:] = values[1:] != values[:-1]
-    return np.flatnonzero(begins)
 
 
 def _summed(keys: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from .. import storage
@@ -15,12 +15,12 @@ from .base import KIND, Predictor
 
 DEFAULT = "neural"
 METHODS = {
-    "neural": ("neural", "NeuralPredictor"),
-    "ple_bigram": ("ple_bigram", "PLEBigram"),
-    "multi_argument": ("multi_argument", "MultiArgument"),
-    "pair_bigram": ("pair_bigram", "PairBigram"),
-    "participant_unigram": ("unigram", "ParticipantUnigram"),
-    "unigram": ("unigram", "Unigram"),
+    "neural": "neural:NeuralPredictor",
+    "ple_bigram": "ple_bigram:PLEBigram",
+    "multi_argument": "multi_argument:MultiArgument",
+    "pair_bigram": "pair_bigram:PairBigram",
+    "participant_unigram": "unigram:ParticipantUnigram",
+    "unigram": "unigram:Unigram",
 }
 
 
@@ -31,9 +31,7 @@ def predictor_class(method: str) -> type[Predictor]:
             f"There is no prediction method '{method}'. {did_you_mean(method, METHODS)} "
             f"The methods are: {', '.join(METHODS)}."
         )
-    module, name = METHODS[method]
-    found: type[Predictor] = getattr(import_module(f".{module}", __package__), name)
-    return found
+    return resolve_name(f"{__package__}.{METHODS[method]}")
 
 
 def train(chains: Iterable[Chain], method: str = DEFAULT, **options: Any) -> Predictor:
@@ -65,14 +63,9 @@ def train_with_steps(chains: Iterable[Chain], method: str = DEFAULT, **options: 
     return model
 
 
-def load(path: str | Path) -> Predictor:
-    """The model that `Predictor.save` wrote."""
-    return storage.restore(path, KIND, _restore)
-
-
-def from_bytes(data: bytes) -> Predictor:
-    """The model that `Predictor.to_bytes` gave."""
-    return storage.restore(data, KIND, _restore)
+def load(saved: bytes | str | Path) -> Predictor:
+    """The model in a file that `Predictor.save` wrote, or in the bytes of `Predictor.to_bytes`."""
+    return storage.restore(saved, KIND, _restore)
 
 
 @cache

@@ -6,7 +6,8 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
-from .counts import Counts, run_starts
+from ..arrays import run_starts
+from .counts import Counts
 
 FLOOR = 1e-4
 """The least probability of a bigram, chosen on InScript's development stories."""
@@ -16,7 +17,7 @@ TIE_BREAK = 5e-7
 Contexts = Sequence[Sequence[int]]
 """For each gap, the numbers of the events on one of its sides."""
 Terms = Callable[[np.ndarray], csr_array]
-"""From events beside a gap to what each adds to the score of each candidate."""
+"""Maps context events to a matrix of what each adds to each candidate's score."""
 
 
 def sum_over(contexts: Contexts, terms: Terms) -> np.ndarray:

@@ -31,7 +31,7 @@ def entity_chains(chain: Chain) -> list[list[Hashable]]:
 
 
 def mentions(events: Sequence[Event]) -> list[tuple[Hashable, Hashable, Argument]]:
-    """Each filled slot's place in the text, which conjoined events share, its pair and filler."""
+    """A (place, pair event, argument) for each filled slot. Conjoined events share a place."""
     return [
         ((event.token if event.token >= 0 else -1 - position, slot), (event.verb, slot), argument)
         for position, event in enumerate(events)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import ranges
 from ..chains import Chain
 from ..errors import ScriptsError
-from .counts import Counts, Index, Sum, bigram_keys, ranges
+from .counts import Counts, Index, Sum, bigram_keys
 
 MAX_DISTINCT = 10_000
 """The most distinct events in one sequence that skip-all counts: its bigrams are their square."""

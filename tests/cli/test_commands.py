@@ -6,11 +6,12 @@ import spacy
 from spacy.tokens import DocBin, Span
 
 from spacy_scripts import api
+from spacy_scripts.api.plan import encode_chain
+from spacy_scripts.chains import Chain, decode
 from spacy_scripts.cli.commands import app
 from spacy_scripts.corpus import docbin
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.events import chain_of
-from spacy_scripts.jobs.encoding import decode_chain, encode_chain
 from spacy_scripts.prediction import methods
 from spacy_scripts.scripts import load_script
 from spacy_scripts.steps.usual import Steps
@@ -23,7 +24,7 @@ def chains(annotated):
     vocab = spacy.blank("en").vocab
     docs = [docbin.from_bytes(story.doc, vocab) for story in api.Corpus(annotated)]
     found = [chain_of(doc, str(doc.user_data["id"])) for doc in docs]
-    assert [decode_chain(encode_chain(doc)) for doc in docs] == found
+    assert [decode(Chain, encode_chain(doc)) for doc in docs] == found
     return found
 
 

@@ -1,4 +1,6 @@
+import gc
 import pickle
+import weakref
 
 import pytest
 import spacy
@@ -54,6 +56,33 @@ def test_components_share_one_analysis_and_the_last_frees_it(nlp):
     nlp.disable_pipe("second")
     doc = nlp("four")
     assert doc.user_data["first"] is not Analysis.of(doc)
+
+
+def test_a_sourced_component_follows_its_new_pipeline(nlp):
+    new = spacy.blank("en")
+    new.add_pipe("second", source=nlp)
+    new.add_pipe("first", source=nlp)
+    doc = new("one")
+    assert doc.user_data["second"] is doc.user_data["first"] is not Analysis.of(doc)
+
+
+def test_a_sourced_component_does_not_keep_its_old_pipeline():
+    old, new = spacy.blank("en"), spacy.blank("en")
+    old.add_pipe("analysis_reader")
+    new.add_pipe("analysis_reader", source=old)
+    old = weakref.ref(old)
+    gc.collect()
+    assert old() is None
+    doc = new("one")
+    assert doc.user_data["analysis_reader"] is not Analysis.of(doc)
+
+
+def test_a_reader_that_is_enabled_later_shares_the_analysis(nlp, tmp_path):
+    nlp.to_disk(tmp_path)
+    loaded = spacy.load(tmp_path, disable="second")
+    loaded.enable_pipe("second")
+    doc = loaded("one")
+    assert doc.user_data["first"] is doc.user_data["second"] is not Analysis.of(doc)
 
 
 def test_a_pickled_component_does_not_bring_its_pipeline(nlp):

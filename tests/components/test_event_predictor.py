@@ -212,11 +212,28 @@ def test_a_sourced_predictor_follows_its_new_pipeline(old_script):
     predictor = new.add_pipe("event_predictor", source=old)
     assert predictor.typical_order() == Steps.shipped("restaurant").order()
     assert predictor.rank([]) == methods.shipped("restaurant").rank([])
+    examples = [Example(new.make_doc("We ate."), new.make_doc("We ate."))] * 2
+    with pytest.raises(ScriptsError, match="nlp=nlp"):
+        predictor.initialize(lambda: examples)
+
+
+@pytest.mark.parametrize(
+    ("name", "config", "file"),
+    [
+        ("event_predictor", {}, "models.npz"),
+        ("frame_parser", {"method": "loglinear"}, "model"),
+    ],
+)
+def test_a_saved_components_damaged_file_is_named(tmp_path, name, config, file):
+    (tmp_path / file).write_bytes(b"PK")
+    with pytest.raises(ScriptsError) as error:
+        spacy.blank("en").add_pipe(name, config=config).from_disk(tmp_path)
+    assert f"{tmp_path / file} is not" in str(error.value)
 
 
 @pytest.mark.parametrize("names_its_script", [True, False])
 def test_a_model_serves_only_its_own_script(build, tmp_path, names_its_script):
-    model = methods.from_bytes(methods.shipped("bus", "unigram").to_bytes())
+    model = methods.load(methods.shipped("bus", "unigram").to_bytes())
     if not names_its_script:
         model.scripts = frozenset()  # As release 0.1.0 saved it.
     model.save(tmp_path / "bus.npz")

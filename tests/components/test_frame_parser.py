@@ -41,7 +41,7 @@ def test_a_separated_unit(nlp):
 
 def test_a_verb_that_framenet_lacks(nlp):
     doc = nlp("She guttled the soup.")
-    assert not nlp.get_pipe("frame_parser").parser.lexicon.frames_for(Analysis.of(doc).tree, (1,))
+    assert not nlp.get_pipe("frame_parser").parser.lexicon.units_for(Analysis.of(doc).tree, (1,))
     assert shown(doc)[0] == "Ingestion(Ingestor=She, Ingestibles=the soup)"
 
 

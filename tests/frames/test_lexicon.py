@@ -35,8 +35,8 @@ def test_words_of(unit, words):
     ("target", "frames"),
     [((0,), ["Contacting", "Visiting"]), ((0, 2), ["Contacting"]), ((1,), ["Locale"]), ((3,), [])],
 )
-def test_frames_for(target, frames):
-    assert LEXICON.frames_for(SENTENCE.tree, target) == frames
+def test_the_frames_of_a_target(target, frames):
+    assert LEXICON.frames_with(LEXICON.units_for(SENTENCE.tree, target)) == frames
 
 
 def test_including_adds_frames_and_spellings_to_a_copy():
@@ -45,7 +45,7 @@ def test_including_adds_frames_and_spellings_to_a_copy():
     more = LEXICON.including([Annotated(SENTENCE, [own, spelt])])
     assert more.units["Summoning"] == ["call.v"]
     assert more.roles["Summoning"] == {"Called": RoleType()}
-    assert more.frames_for(SENTENCE.tree, (3,)) == ["Locale"]
+    assert more.frames_with(more.units_for(SENTENCE.tree, (3,))) == ["Locale"]
     assert "Summoning" not in LEXICON.roles
 
 

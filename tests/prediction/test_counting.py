@@ -152,7 +152,7 @@ def test_limits_are_refused(monkeypatch):
         (lambda m: m.without(Chain("", None, told(*DINNER).events[::-1])), "trained on"),
         (lambda m: m.without(told(*DINNER)).without(told(*DINNER)), "trained on"),
         (lambda m: CountModel.merge([m, train([], "ple_bigram", skip=1)]), "one method"),
-        (lambda m: methods.from_bytes(m.to_bytes()[:-9]), "cut short"),
+        (lambda m: methods.load(m.to_bytes()[:-9]), "cut short"),
         (lambda m: methods.shipped("wedding", "unigram"), "spacy-scripts train"),
     ],
 )

@@ -185,7 +185,7 @@ def test_the_gradients_are_those_of_the_scores(model):
 def test_saving_and_training_again_give_the_same_model(model):
     gaps = gaps_of(6)
     again = NeuralPredictor.train(iter(random_chains(0, stories=20)), members=2, epochs=2)
-    for other in again, methods.from_bytes(model.to_bytes()), pickle.loads(pickle.dumps(model)):
+    for other in again, methods.load(model.to_bytes()), pickle.loads(pickle.dumps(model)):
         np.testing.assert_array_equal(np.hstack(model.scores(gaps)), np.hstack(other.scores(gaps)))
 
 

@@ -8,7 +8,7 @@ from torch.nn import functional as F
 from transformers import BertModel
 
 from ...encoder.network import NEVER, EncoderNetwork, embedding
-from ..lexicon import SHARING_RELATIONS, Lexicon
+from ..lexicon import Lexicon
 from .priors import TARGET_FEATURES
 from .syntax import PATH_FEATURES, PLACES, SHAPES, WIDTHS
 
@@ -48,12 +48,7 @@ def _with_ancestors(item: Hashable, parents: dict[Hashable, list[Hashable]]) -> 
 
 def _parts(lexicon: Lexicon) -> tuple[list[list[Hashable]], list[list[Hashable]]]:
     """The parts of each frame and of each role, in the order of `inputs.role_table`."""
-    parents: dict[Hashable, list[Hashable]] = {}
-    for kind, parent, child, roles in lexicon.relations:
-        if kind in SHARING_RELATIONS:
-            parents.setdefault(child, []).append(parent)
-            for above, below in roles:
-                parents.setdefault((child, below), []).append((parent, above))
+    parents = lexicon.parents
     role_parts: list[list[Hashable]] = [
         [name, (core,), (core, name), ("type", kind), *_with_ancestors((frame, name), parents)]
         for frame in lexicon.frames

@@ -56,7 +56,7 @@ class EncoderParser(Parser):
         states = self.encoder.encode([window.inputs for window in every])
         return _Stages(self, sentences, windows, dict(zip(every, states, strict=True)))
 
-    def to_saved(self) -> tuple[storage.Meta, storage.Arrays]:
+    def state(self) -> tuple[storage.Meta, storage.Arrays]:
         meta, graphs = self.encoder.state()
         meta |= {
             "lexicon": self.lexicon.to_json(),
@@ -66,7 +66,7 @@ class EncoderParser(Parser):
         return meta, graphs
 
     @classmethod
-    def from_saved(cls, meta: storage.Meta, arrays: storage.Arrays) -> "EncoderParser":
+    def from_state(cls, meta: storage.Meta, arrays: storage.Arrays) -> "EncoderParser":
         priors = Priors(Lexicon.from_json(meta["lexicon"]), *meta["counts"])
         graphs = {name: arrays[name] for name in ("encoder", "targets", "frames", "roles")}
         return cls(Encoder.from_state(meta, graphs), priors, Settings(**meta["settings"]))

@@ -13,11 +13,11 @@ import numpy as np
 from spacy.util import minibatch
 
 from ...linear import Choices, Gradient
-from ..lexicon import SHARING_RELATIONS, Lexicon
+from ..lexicon import Lexicon
 from ..types import Annotation, Role
 from .candidates import Candidates, SpanAtoms, Spans, fillers
 from .columns import Columns
-from .hashing import code, extract, gradient, score, zero_weights
+from .hashing import code, extract, gradient, score
 
 TEMPLATES = {
     "basic": (
@@ -110,16 +110,8 @@ class RoleModel:
         self.weights = weights
         self._lexicon = lexicon
         self._typed = "types" in groups
-        self._parents: dict[tuple[str, str], list[tuple[str, str]]] = {}
-        for kind, parent, child, roles in lexicon.relations if "relations" in groups else ():
-            for above, below in roles if kind in SHARING_RELATIONS else ():
-                self._parents.setdefault((child, below), []).append((parent, above))
+        self._parents = lexicon.parents if "relations" in groups else {}
         self.keys = cache(self._keys)
-
-    @classmethod
-    def untrained(cls, lexicon: Lexicon, groups: Collection[str]) -> "RoleModel":
-        """A model whose weights are all zero."""
-        return cls(lexicon, zero_weights(23), groups)
 
     def roles(self, frame: str, spans: Spans, features: np.ndarray) -> list[Role]:
         """Each pairing of a span with a role that does better than leaving the role empty."""

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import logit
 from spacy.strings import get_string_id
 
+from ...arrays import ranges
 from ..types import Annotation
 from .columns import NONE, Columns, beside, paths
 from .hashing import Atoms, extract, score
@@ -94,17 +95,10 @@ def _pieces(columns: Columns) -> np.ndarray:
     return np.array(rows, int).reshape(-1, 7).T
 
 
-def _ranges(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The members of all the ranges end to end, after the number of the range that each is in."""
-    counts = ends - starts
-    owners = np.arange(len(counts)).repeat(counts)
-    return owners, np.arange(len(owners)) - (counts.cumsum() - counts - starts)[owners]
-
-
 def all_candidates(columns: Columns, located: np.ndarray) -> Candidates:
     """Every piece that is near a target in the tree, and the target itself."""
     target = located[0]
-    owner, near = _ranges(
+    owner, near = ranges(
         np.maximum(columns["first"][target], target - _MAX_DISTANCE),
         np.minimum(columns["last"][target], target + _MAX_DISTANCE) + 1,
     )
@@ -114,7 +108,7 @@ def all_candidates(columns: Columns, located: np.ndarray) -> Candidates:
     # The target's head has one row more than it has pieces, for the target itself.
     is_head = near == target[owner]
     ends = np.where(ways["length"] <= _MAX_PATH, bounds[near + 1] + is_head, bounds[near])
-    pair, piece = _ranges(bounds[near], ends)
+    pair, piece = ranges(bounds[near], ends)
     is_target = piece == bounds[near[pair] + 1]
     owner, head = owner[pair], near[pair]
     target, target_first, target_last = located[:, owner]

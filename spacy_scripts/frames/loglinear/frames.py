@@ -17,7 +17,7 @@ from ...linear import Choices, Gradient
 from ..lexicon import Lexicon, head_of, keys_of, part_of_speech
 from ..types import Annotation, Target
 from .columns import Columns, beside
-from .hashing import NO_KEY, code, extract, gradient, score, zero_weights
+from .hashing import NO_KEY, code, extract, gradient, score
 from .words import RelatedUnits
 
 _BAG = range(-8, 9)
@@ -123,31 +123,22 @@ class FrameModel:
 
     def __init__(self, lexicon: Lexicon, weights: np.ndarray) -> None:
         self.weights = weights
-        self._lexicon = lexicon
+        self.lexicon = lexicon
         self._related = RelatedUnits(lexicon)
         self.options = lru_cache(maxsize=20_000)(self._options)
         every = [frame for frame in lexicon.frames if lexicon.units[frame]]
         self._open_options = cache(partial(self._options_among, every, seen=False, relations={}))
 
-    @classmethod
-    def untrained(cls, lexicon: Lexicon) -> "FrameModel":
-        """A model whose weights are all zero."""
-        return cls(lexicon, zero_weights(22))
-
     def word(self, tree: Tree, target: Target) -> TargetWord:
         """What WordNet and the lexicon call a target."""
         entry = f"{keys_of(tree, target)[0]}.{part_of_speech(tree, head_of(tree, target))}"
-        return TargetWord(entry, tuple(self._lexicon.units_for(tree, target)))
-
-    def own_frames(self, word: TargetWord) -> set[str]:
-        """The frames that the lexicon lists the word under."""
-        return {frame for unit in word.units for frame in self._lexicon.frames_of_unit[unit]}
+        return TargetWord(entry, tuple(self.lexicon.units_for(tree, target)))
 
     def best(self, target: Target, word: TargetWord, context: np.ndarray) -> Annotation:
         """The target with its likeliest frame."""
-        known = self.own_frames(word)
+        known = self.lexicon.frames_with(word.units)
         if len(known) == 1:
-            return Annotation(target, known.pop())
+            return Annotation(target, known[0])
         options = self.options(word)
         features = OptionFeatures(len(self.weights), options, context)
         scores = features.scores(self.weights) + options.log_count
@@ -170,14 +161,13 @@ class FrameModel:
         relations = self._related(word.entry) | dict.fromkeys(word.units, "itself")
         if not relations:
             return self._open_options(pos)
-        units = word.units or relations
-        frames = sorted({frame for unit in units for frame in self._lexicon.frames_of_unit[unit]})
+        frames = self.lexicon.frames_with(word.units or relations)
         return self._options_among(frames, pos, seen=bool(word.units), relations=relations)
 
     def _options_among(
         self, frames: list[str], pos: str, seen: bool, relations: dict[str, str]
     ) -> FrameOptions:
-        lexicon = self._lexicon
+        lexicon = self.lexicon
         rows, features, counts = [], [], []
         for number, frame in enumerate(frames):
             related = [

@@ -45,11 +45,6 @@ def extract(templates: Sequence[str], atoms: Atoms) -> np.ndarray:
     return np.stack(columns, axis=1)
 
 
-def zero_weights(bits: int) -> np.ndarray:
-    """An untrained table of 2 ** bits weights."""
-    return np.zeros(1 << bits, np.float32)
-
-
 def to_int8(weights: np.ndarray) -> np.ndarray:
     """The weights, rounded for saving."""
     return np.rint(weights * _INT8_SCALE).clip(-127, 127).astype(np.int8)

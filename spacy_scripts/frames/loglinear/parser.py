@@ -34,7 +34,7 @@ class LogLinearParser(Parser):
     def prepare(self, sentences: Sequence[Sentence]) -> "_Stages":
         return _Stages(self, sentences, columns_of(sentences))
 
-    def to_saved(self) -> tuple[storage.Meta, storage.Arrays]:
+    def state(self) -> tuple[storage.Meta, storage.Arrays]:
         meta = {
             "lexicon": self.lexicon.to_json(),
             "groups": self.groups,
@@ -47,7 +47,7 @@ class LogLinearParser(Parser):
         }
 
     @classmethod
-    def from_saved(cls, meta: storage.Meta, arrays: storage.Arrays) -> "LogLinearParser":
+    def from_state(cls, meta: storage.Meta, arrays: storage.Arrays) -> "LogLinearParser":
         lexicon, groups = Lexicon.from_json(meta["lexicon"]), meta["groups"]
         return cls(
             lexicon,

@@ -64,7 +64,7 @@ class Segmenter:
         return cls(lexicon, {context: (marked[context], n) for context, n in seen.items()})
 
     def counts_of_targets(self) -> dict[str, Sequence[int]]:
-        """The counts for words that were ever marked, which hold even if others went unmarked."""
+        """The counts of only those words that were marked as a target at least once."""
         words = {key for key, (marked, _) in self.counts.items() if marked and "." in key}
         return {key: pair for key, pair in self.counts.items() if key.split("|")[0] in words}
 

@@ -118,5 +118,4 @@ def _dropout(rng: np.random.Generator | None, shape: tuple[int, ...], layer: str
         return np.ones(1, np.float32)
     size, rate = int(np.prod(shape)), DROPOUT[layer]
     noise = rng.bit_generator.random_raw(size // 8 + 1).view(np.uint8)[:size].reshape(shape)
-    mask: np.ndarray = (noise >= int(256 * rate)) * np.float32(1 / (1 - rate))
-    return mask
+    return (noise >= int(256 * rate)) * np.float32(1 / (1 - rate))

@@ -51,7 +51,7 @@ def outcome_of(event: Event) -> tuple[Predicate, Arguments]:
 
 
 class Outcomes:
-    """The table. Its last row and its last column stand for all that the others do not."""
+    """The table. Its last row and its last column stand for rare and unseen outcomes."""
 
     def __init__(
         self,
@@ -191,8 +191,7 @@ class Outcomes:
         kept = np.maximum(counts - DISCOUNT, 0)
         freed = of_column - kept.sum(axis=0) + LEAST_FREED
         freed[-1] += (np.count_nonzero(of_column == 1) + 1) / 2
-        weights: np.ndarray = kept + backoff * (freed / backoff.sum(axis=0))
-        return weights
+        return kept + backoff * (freed / backoff.sum(axis=0))
 
     @cached_property
     def _similarity(self) -> np.ndarray:

@@ -24,6 +24,7 @@ from .outcomes import UNLABELLED, Outcomes
 from .training import train_together
 
 SHIPPED_FILE = SHIPPED / "bundled.neural.npz"
+SHIPPED_KIND = f"set of {KIND}s"
 BATCH = 256
 SURPRISAL_MEMBERS = 2
 """How many of the networks give the surprisal, which runs on every Doc and so must be cheap."""
@@ -159,8 +160,7 @@ class NeuralPredictor(Predictor):
         joint = of_rows[gaps, rows] * (of_columns[gaps] * self._cells(rows, triples)).sum(axis=1)
         sharing = np.where(rows == len(outcomes.predicates), UNSEEN_PREDICATES, 1)
         sharing *= np.where(triples == len(outcomes.triples), len(outcomes.labels) ** 2, 1)
-        bits: np.ndarray = np.log2(self._total(of_rows, of_columns)[gaps] * sharing / joint)
-        return bits
+        return np.log2(self._total(of_rows, of_columns)[gaps] * sharing / joint)
 
     def _factors(
         self, clauses: Sequence[Clause], bounds: GapBounds, networks: Sequence[Network]
@@ -172,22 +172,13 @@ class NeuralPredictor(Predictor):
 
     def _cells(self, rows: np.ndarray, triples: np.ndarray) -> np.ndarray:
         """For each PLE, its row of the table, with only the columns that have its labels."""
-        cells: np.ndarray = self._table[rows] * (self.outcomes.triple_of_column == triples[:, None])
-        return cells
+        return self._table[rows] * (self.outcomes.triple_of_column == triples[:, None])
 
     def _total(self, of_rows: np.ndarray, of_columns: np.ndarray) -> np.ndarray:
-        total: np.ndarray = ((of_rows @ self._table) * of_columns).sum(axis=1)
-        return total
-
-
-def save_shipped(ensemble: Ensemble, tables: Iterable[Outcomes]) -> None:
-    """Write the bundled scripts' models, which share one ensemble, into the package."""
-    meta, arrays = ensemble.state()
-    meta["scripts"] = {table.script: {"outcomes": table.to_json()} for table in tables}
-    storage.save(SHIPPED_FILE, f"set of {KIND}s", meta, arrays)
+        return ((of_rows @ self._table) * of_columns).sum(axis=1)
 
 
 @cache
 def _shipped() -> tuple[Ensemble, dict[str, Any]]:
-    meta, arrays = storage.load(SHIPPED_FILE, f"set of {KIND}s")
+    meta, arrays = storage.load(SHIPPED_FILE, SHIPPED_KIND)
     return Ensemble.from_state(meta, arrays), meta["scripts"]

@@ -12,7 +12,6 @@ from spacy_scripts.frames.loglinear.arguments import RoleExample, RoleModel
 from spacy_scripts.frames.loglinear.candidates import all_candidates
 from spacy_scripts.frames.loglinear.columns import columns_of, locate, paths
 from spacy_scripts.frames.loglinear.frames import FrameExample, FrameModel, TargetWord
-from spacy_scripts.frames.loglinear.hashing import zero_weights
 from spacy_scripts.frames.loglinear.targets import Segmenter
 from spacy_scripts.frames.loglinear.training import fit
 from spacy_scripts.frames.loglinear.words import ONTOLOGY, noun_classes
@@ -70,7 +69,7 @@ def test_a_word_that_is_never_marked_is_dropped():
 
 
 def test_wordnet_gives_an_unseen_word_its_frame():
-    model, context = FrameModel.untrained(LEXICON), np.arange(3)
+    model, context = FrameModel(LEXICON, np.zeros(2**22, np.float32)), np.arange(3)
     assert model.best((0,), TargetWord("sip.v", ()), context).frame == "Ingestion"
     assert model.best((0,), TargetWord("stroll.v", ()), context).frame == "Motion"
 
@@ -78,7 +77,7 @@ def test_wordnet_gives_an_unseen_word_its_frame():
 def test_the_latent_unit_is_summed_out():
     # With no weights each unit is as likely as any other: two of Food's against one of Existence's.
     word = TargetWord("x.n", ("ice.n", "there be.v"))
-    model = FrameModel.untrained(LEXICON)
+    model = FrameModel(LEXICON, np.zeros(2**22, np.float32))
     best = model.best((0,), word, np.arange(3))
     assert (best.frame, best.probability) == ("Food", pytest.approx(2 / 3))
     fit(model, [FrameExample(word, np.arange(3), "Existence")] * 20)
@@ -94,7 +93,7 @@ def test_roles_share_what_they_learn(group, taught, asked):
     gold = Annotation((1,), taught, (Role(*LEXICON.roles[taught], 0, 1),))
     scores = []
     for groups in ([], [group]):
-        model = RoleModel(LEXICON, zero_weights(16), groups)
+        model = RoleModel(LEXICON, np.zeros(2**16, np.float32), groups)
         fit(model, [RoleExample(gold, spans, features)])
         scores.append(model.roles(asked, spans, features)[0].score)
     assert scores[1] > scores[0]
