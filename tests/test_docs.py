@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -47,3 +48,18 @@ def test_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\(([^)#:]+)[#)]", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists(), target
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_named_source_files_and_modules_exist(page):
+    text = page.read_text(encoding="utf-8")
+    paths = re.findall(r"`([\w.]+/[\w./]*\.py)`", text)
+    paths += re.findall(
+        r"(?<![\w./-])(?:research|spacy_scripts|tests|assets|\.ci)/[\w./-]*\w", text
+    )
+    for path in paths:
+        assert (ROOT / path).exists() or (ROOT / "spacy_scripts" / path).exists(), path
+    for module in re.findall(r"python -m ((?:research|spacy_scripts)[\w.]*\w)", text):
+        assert find_spec(module), module
+    for target in re.findall(r"(?:^|`)make ([a-z-]+)", text, re.MULTILINE):
+        assert f"\n{target}:" in (ROOT / "Makefile").read_text(encoding="utf-8"), target
