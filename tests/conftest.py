@@ -1,3 +1,5 @@
+from copy import copy, deepcopy
+
 import pytest
 import spacy
 
@@ -11,11 +13,16 @@ def md():
 @pytest.fixture(scope="session")
 def pipeline(md):
     """Builds a pipeline of `md`'s own components followed by (name, config) pairs or names."""
+    base = spacy.blank("en", vocab=md.vocab, meta=dict(md.meta))
+    for name in md.pipe_names:
+        base.add_pipe(name, source=md)
 
     def build(*components):
-        nlp = spacy.blank("en", vocab=md.vocab, meta=dict(md.meta))
-        for name in md.pipe_names:
-            nlp.add_pipe(name, source=md)
+        # Sourcing compares all the word vectors, which takes a second, so it is done only once.
+        nlp = copy(base)
+        for key, value in vars(base).items():
+            if isinstance(value, list | set | dict):
+                setattr(nlp, key, deepcopy(value) if isinstance(value, dict) else copy(value))
         for component in components:
             name, config = (component, {}) if isinstance(component, str) else component
             nlp.add_pipe(name, config=config)
