@@ -133,7 +133,7 @@ def main(words: int = 40_000, output: Path = Path("metrics/components.json")) ->
         subprocess.check_output([sys.executable, "-c", START_UP])
     )
     extra = [imported[n] - bare[n] + added[n] - loaded[n] for n in (0, 1)]
-    figures["Entry point alone, over spacy.load"] = (imported[0] - bare[0]) / (
+    figures["Importing alone, over spacy.load"] = (imported[0] - bare[0]) / (
         loaded[0] - imported[0]
     )
     figures["Importing, adding and first use, over spacy.load"] = extra[0] / (
