@@ -3,6 +3,7 @@
 import json
 import warnings
 from collections.abc import Iterable
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,10 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from tqdm import tqdm
 
+from .. import storage
 from ..chains import Chain
 from ..components import labeler_gold
+from ..corpus.dataframes import Rows
 from ..corpus.writers import check_extension
 from ..errors import ScriptsError
 from ..evaluation.cloze import narrative_cloze
@@ -21,7 +24,19 @@ from ..events import chain_of
 from ..jobs.job import Job
 from ..prediction import methods as predictors
 from ..prediction.base import Predictor
-from .plan import Location, Plan, Stories, write_text
+from .plan import Location, Plan, Stories
+
+
+class Scores(dict[str, Any]):
+    """What `evaluate` returns."""
+
+    def to_pandas(self) -> Any:
+        """The cloze scores, with a row for each method."""
+        rows = [{"method": method, **scores} for method, scores in self.get("cloze", {}).items()]
+        return Rows(list(rows[0]) if rows else ["method"], rows).to_pandas()
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(scores_table(self))}</pre>"
 
 
 def train(
@@ -49,7 +64,7 @@ def evaluate(
     methods: Iterable[str] | None = None,
     folds: int = 5,
     job: Job | None = None,
-) -> dict[str, Any]:
+) -> Scores:
     """The narrative cloze scores of every method, by cross-validation, under "cloze".
 
     If the stories are Docs with gold spans, "labels" has the labeler's scores on those.
@@ -84,8 +99,8 @@ def evaluate(
         for output in map(Path, outputs):
             is_json = output.suffix.lower() == ".json"
             text = json.dumps(scores, indent=2) + "\n" if is_json else scores_table(scores)
-            write_text(output, text)
-    return scores
+            storage.write(output, text)
+    return Scores(scores)
 
 
 def scores_table(scores: dict[str, Any]) -> str:

@@ -10,6 +10,7 @@ from spacy.tokens import Token
 from ..chains import SLOTS, Chain, Event
 from ..components.event_predictor import EventPredictor, require_bundled_participants
 from ..components.participant_labeler import ParticipantLabeler
+from ..corpus.dataframes import Rows
 from ..corpus.markup import remove_markup
 from ..corpus.story import MAX_CHARACTERS, Story
 from ..errors import ScriptsError
@@ -37,7 +38,7 @@ def predict(
     k: int = 10,
     steps_only: bool = False,
     job: Job | None = None,
-) -> list[Candidate]:
+) -> Rows[Candidate]:
     """The likeliest events after the text, or at the `___` in it, best first.
 
     In the place of a verb ("The waiter ___ the bill.") the gap keeps that verb's participants. With
@@ -63,7 +64,8 @@ def predict(
         script=chain.script,
         steps_only=steps_only,
     )
-    return _fitting(candidates, hidden, participant)[:k] if hidden else candidates
+    best = _fitting(candidates, hidden, participant)[:k] if hidden else candidates
+    return Rows(["verb", "particle", *SLOTS, "slot", "probability"], best)
 
 
 def _predictor(nlp: Language, script: str, given: Predictor | None) -> Predictor:

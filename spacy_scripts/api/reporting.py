@@ -76,7 +76,7 @@ def report(
             if tables is not None:
                 findings.write_tables(tables)
             if output is not None:
-                storage.write(output, page.encode())
+                storage.write(output, page)
     return page
 
 

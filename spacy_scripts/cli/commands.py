@@ -126,6 +126,7 @@ def extract(
         model=model,
         job=job,
     )
+    assert isinstance(found, tuple), "Only a call with no output returns the rows."
     empty = f", none in {found.without_rows:,} of them" if found.without_rows else ""
     stories = count(found.stories, "story", "stories")
     say(f"Found {count(found.rows, 'frame' if rows == 'frames' else 'event')} in {stories}{empty}.")

@@ -142,11 +142,17 @@ class Corpus:
             records = read_docbin(source)
         elif format == "text":
             records = read_text(source, self.split)
+        elif format in ("json", "jsonl"):
+            records = read_json(source, self.columns)
+        elif format == "parquet":
+            records = read_parquet(source, self.columns)
+        elif format == "xlsx":
+            from .workbooks import read_workbook  # openpyxl is slow to import.
+
+            records = read_workbook(source, self.columns, self.sheet)
         else:
-            records = (read_json if format in ("json", "jsonl") else read_table)(
-                source, self.columns
-            )
-        return (record if isinstance(record, Skipped) else _checked(record) for record in records)
+            records = read_lines(source.lines(), self.columns, source)
+        return map(_checked, records)
 
     def _format_of_file(self) -> str:
         if format := format_of(self.path):
