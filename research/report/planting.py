@@ -7,7 +7,7 @@ INCIDENTS = Path("assets/incidents")
 
 
 def incidents(part: str) -> list[str]:
-    """The sentences of "train", "dev" or "test"."""
+    """The sentences of "train", "dev", "test" or "complaints"."""
     return (INCIDENTS / f"{part}.txt").read_text(encoding="utf-8").splitlines()[1:]
 
 

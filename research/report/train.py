@@ -1,6 +1,7 @@
 """Learn the measure of gravity: model-written incidents against the sentences of daily life.
 
 Each incident is read inside an everyday story of MCScript, and again inside a model-written review.
+So is each of the ordinary complaints, which count as daily life.
 """
 
 import random
@@ -29,10 +30,11 @@ def main(shared: Path) -> None:
     rows = list(srsly.read_gzip_jsonl(shared / "mcscript/unlabelled.jsonl.gz"))
     everyday = [" ".join(row["words"]) for row in random.Random(0).sample(rows, STORIES)]
     reviews = [story.doc.text for story in written_reviews()]
+    grave_ones = incidents("train")
     texts = (
-        (planted(text, incident) if incident else text, incident)
+        (planted(text, added) if added else text, added if added in grave_ones else "")
         for corpus in (everyday, reviews)
-        for text, incident in zip_longest(corpus, incidents("train"), fillvalue="")
+        for text, added in zip_longest(corpus, grave_ones + incidents("complaints"), fillvalue="")
     )
     stories, grave = [], []
     for doc, incident in spacy.load(PARSER, exclude=["ner"]).pipe(texts, as_tuples=True):

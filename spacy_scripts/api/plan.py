@@ -70,6 +70,12 @@ class Plan:
             require_events(annotator)
         return plan
 
+    @property
+    def finds_events(self) -> bool:
+        """Whether there is a script, or the stories have their events already."""
+        is_labeled = self.survey.labelled and self.annotator.pipeline is None
+        return is_labeled or _has_script(self.annotator)
+
     def run(self, keep: Callable[[Doc], bytes]) -> AbstractContextManager[Iterator[bytes]]:
         """What `keep` makes of each annotated story. Write the output inside the block."""
         if not self.job.scheduler:

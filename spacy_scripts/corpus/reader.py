@@ -1,4 +1,4 @@
-"""A user's corpus: a file, a folder, standard input or a table in memory, read as a stream of stories."""
+"""A user's corpus: files, standard input or a table in memory, as a stream of stories."""
 
 import hashlib
 import os

@@ -61,8 +61,8 @@ def output_format(output: str | Path) -> str:
     if format := _EXTENSIONS.get(Path(name.removesuffix(".gz")).suffix):
         return format
     raise ScriptsError(
-        f"Cannot tell what to write to '{output}'. End the name with .jsonl, .csv, .tsv or .xes (and "
-        ".gz if you like), with .parquet or .spacy, or with / for a folder of DocBins."
+        f"Cannot tell what to write to '{output}'. End the name with .jsonl, .csv, .tsv or .xes "
+        "(and .gz if you like), with .parquet or .spacy, or with / for a folder of DocBins."
     )
 
 

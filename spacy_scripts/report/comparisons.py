@@ -93,7 +93,7 @@ class Comparer:
             stories, firsts = np.unique(places[:, 0], return_index=True)
             is_common = MIN_OUTCOME_STORIES <= len(stories) <= self._own.sum() - MIN_STORIES
             is_late = np.mean(places[firsts, 1] / lengths[stories]) >= LATE
-            if item.kind in _HAPPENINGS and not item.about and is_common and is_late:
+            if _is_happening(item) and not item.about and is_common and is_late:
                 late.append((item, places))
         late = nlargest(3 * OUTCOMES, late, key=lambda pair: self._index.count(pair[0]))
         return [late[same[0]][0] for same in overlapping([own for _, own in late])][:OUTCOMES]
@@ -104,7 +104,11 @@ class Comparer:
 
 
 def _may_precede(item: Item, outcome: Item) -> bool:
-    return item.kind in _HAPPENINGS and item.word != outcome.word
+    return _is_happening(item) and item.word != outcome.word
+
+
+def _is_happening(item: Item) -> bool:
+    return item.kind in _HAPPENINGS and item.word != items.ANY_FAILURE
 
 
 def overlapping(places: Sequence[np.ndarray]) -> list[list[int]]:

@@ -1,10 +1,11 @@
 """The counts for one script: how each step turns out, and what is told of each participant."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ..chains import NOUN
 from ..steps.usual import StepCounter, Steps, step_of
 from . import items
 from .digests import Digest
@@ -34,7 +35,8 @@ class ScriptCounts:
         self._typed, self._steps = typed, StepCounter()
         self._words: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def add(self, number: int, story: Digest) -> None:
+    def add(self, number: int, story: Digest, boilerplate: Mapping[str, int]) -> None:
+        """`boilerplate` has the offset of each phrase that was set aside in the story."""
         self.stories.append(number)
         self._steps.add(story.chain)
         offsets = {mark.token: mark.start for mark in story.sketch.events}
@@ -43,6 +45,8 @@ class ScriptCounts:
         found = ((item, e.token) for e in told for item in items_of(e, step_of(e, self._typed)))
         for item, token in dict.fromkeys(found):
             self.index.add(item, number, offsets[token])
+        for phrase, offset in boilerplate.items():
+            self.index.add(Item(items.PHRASE, phrase), number, offset)
         for label, word in story.words:
             self._words[label][word] += 1
 
@@ -71,21 +75,24 @@ class ScriptCounts:
     def add_participants(self, findings: Findings) -> None:
         """Each participant, and what it is, does, undergoes and does not do."""
         for item, count in self._commonest(items.PARTICIPANT, least=1):
-            words = ", ".join(word for word, _ in self._words[item.word].most_common(MOST_WORDS))
+            spellings: dict[str, str] = {}
+            for word, _ in self._words[item.word].most_common():
+                spellings.setdefault(word.casefold(), word)
+            words = ", ".join(list(spellings.values())[:MOST_WORDS])
             row = ParticipantRow(self.script, item.word, self.share(count), count, words)
             findings.participants.append(row)
             findings.places[row] = self.index.places(item)
         for item, count in self._commonest(items.STATE, items.EVENT, items.FAILURE):
             relation = _RELATIONS.get((item.kind, item.role))
-            if relation and item.about in self._words:
+            if relation and item.about in self._words and not items.is_broad(item.word, item.kind):
                 description = Description(self.script, item.about, relation, item.word, count)
                 findings.descriptions.append(description)
                 findings.places[description] = self.index.places(item)
 
     def add_failures(self, findings: Findings) -> None:
-        """The verbs that failed, alone and with their objects."""
+        """The events that failed, alone and with their objects."""
         for item, count in self._commonest(items.FAILURE):
-            if item.role in ("", items.OBJECT):
+            if item.role in ("", NOUN, items.OBJECT) and item.word != items.ANY_FAILURE:
                 row = Failure(self.script, str(item), self.share(count), count)
                 findings.failures.append(row)
                 findings.places[row] = self.index.places(item)

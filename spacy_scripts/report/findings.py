@@ -57,13 +57,13 @@ def analyse(
     sentences: dict[str, list[Sentence]] = {}
     for number, (name, digest) in enumerate(zip(names, kept, strict=True)):
         story, found = without_boilerplate(Digest.read(digest), phrases)
-        findings.boilerplate.update(found)
+        findings.boilerplate.update(found.keys())
         findings.texts.append(StoryText.of(name, story))
         sentences.setdefault(story.sketch.text, story.sentences)
         if own := story.chain.script:
             if own not in scripts:
                 scripts[own] = ScriptCounts(own, own in typed)
-            scripts[own].add(number, story)
+            scripts[own].add(number, story, found)
     listed = list(script.steps) if script else []
     for counts in sorted(scripts.values(), key=lambda counts: -len(counts.stories)):
         chains = DigestChains([kept[n] for n in counts.stories])

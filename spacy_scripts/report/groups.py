@@ -78,7 +78,7 @@ class Groups(NamedTuple):
         return cls(column, list(numbers), of_story, bool(levels))
 
     def contrasts(self, stories: Sequence[int]) -> list[Contrast]:
-        """What to compare among some stories. Ordered groups are also cut in two near the median."""
+        """What to compare among some stories. Ordered groups are also cut into two halves."""
         groups = np.array(self.of_story)[stories]
         sizes = np.bincount(groups[groups != NO_GROUP], minlength=len(self.names))
         runs = [range(n, n + 1) for n in range(len(sizes))]

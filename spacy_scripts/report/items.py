@@ -15,10 +15,21 @@ from ..wordnet import nouns
 
 STEP, FAILED_STEP, WANTED_STEP = "step", "failed step", "wanted step"
 EVENT, FAILURE, WISH, STATE, PARTICIPANT = "event", "failure", "wish", "state", "participant"
+PHRASE = "stock phrase"
+"""Boilerplate. It is no event, but one group may have more of it."""
 SUBJECT, OBJECT = "subject", "object"
+ANY_FAILURE, ANY_CRITICISM = "any failure", "any criticism"
+"""Items that pool many words, each of which may be too rare to show a difference."""
 
 _EMPTY_VERBS = LIGHT_VERBS | frozenset("be have do try start begin let seem use".split())
 """Verbs that say too little without a particle or an object."""
+_CRITICAL = frozenset(
+    """abysmal appalling arrogant atrocious awful bad chaotic disappointed disappointing
+    disgraceful disgusting dismissive disorganised disorganized dreadful horrendous horrible
+    incompetent inedible lousy mediocre nasty pathetic poor ridiculous rude shocking terrible
+    unacceptable uncomfortable unfriendly unhelpful unpleasant unprofessional useless worse
+    worst""".split()
+)
 _PRONOUNS = frozenset(
     """i me my we us our you your he him his she her it its they them their this that these those
     there here who which what one all some any none nothing anything something everything""".split()
@@ -34,17 +45,25 @@ class Item(NamedTuple):
     about: str = ""
     """The participant, or else the noun, that it is told of."""
     role: str = ""
-    """How `about` takes part: `SUBJECT`, `OBJECT` or a preposition."""
+    """How `about` takes part: `SUBJECT`, `OBJECT` or a preposition. `NOUN` marks "no refund"."""
 
     def __str__(self) -> str:
         if self.kind in (FAILED_STEP, WANTED_STEP):
             return f"{self.word} ({self.kind.split()[0]})"
-        word = {FAILURE: f"not {self.word}", WISH: f"{self.word} (wanted)"}.get(
-            self.kind, self.word
-        )
+        word = self.word
+        if self.kind == WISH:
+            word = f"{word} (wanted)"
+        elif self.kind == FAILURE and word != ANY_FAILURE:
+            word = f"no {word}" if self.role == NOUN else f"not {word}"
         if self.role == SUBJECT:
             return f"{self.about}: {word}"
-        return " ".join(filter(None, [word, self.role != OBJECT and self.role, self.about]))
+        preposition = "" if self.role in (OBJECT, NOUN) else self.role
+        return " ".join(filter(None, [word, preposition, self.about]))
+
+
+def is_broad(name: str, kind: str) -> bool:
+    """Whether an item, given by its name, covers words of many meanings."""
+    return kind == PARTICIPANT or name.endswith((ANY_FAILURE, ANY_CRITICISM))
 
 
 def items_of(event: Event, step: str | None) -> Iterator[Item]:
@@ -62,21 +81,27 @@ def items_of(event: Event, step: str | None) -> Iterator[Item]:
         yield from _event_items(event, EVENT if event.happened else FAILURE if failed else WISH)
     elif event.happened or event.status == NEGATED:
         word = event.verb if event.happened else f"not {event.verb}"
-        yield Item(STATE, word)
-        if about := _name(event.subj):
-            yield Item(STATE, word, about, SUBJECT)
+        for own in (word, ANY_CRITICISM) if word in _CRITICAL else (word,):
+            yield from _with_subject(STATE, own, event)
+
+
+def _with_subject(kind: str, word: str, event: Event) -> Iterator[Item]:
+    yield Item(kind, word)
+    if about := _name(event.subj):
+        yield Item(kind, word, about, SUBJECT)
 
 
 def _event_items(event: Event, kind: str) -> Iterator[Item]:
     word = f"{event.verb} {event.particle}" if event.particle else event.verb
-    if word not in _EMPTY_VERBS:
-        yield Item(kind, word)
     if event.kind == NOUN:
+        yield Item(kind, word, role=NOUN if kind == FAILURE else "")
         return
+    if kind == FAILURE:
+        yield from _with_subject(kind, ANY_FAILURE, event)
+    if word not in _EMPTY_VERBS:
+        yield from _with_subject(kind, word, event)
     if about := _name(event.dobj):
         yield Item(kind, word, about, OBJECT)
-    if word not in _EMPTY_VERBS and (about := _name(event.subj)):
-        yield Item(kind, word, about, SUBJECT)
     for prep, argument in event.preps:
         if about := _name(argument):
             yield Item(kind, word, about, prep)

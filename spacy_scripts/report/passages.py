@@ -16,6 +16,7 @@ from ..participants.learned.vectors import bag_vectors
 PATH = storage.DATA / "report" / "gravity.npz"
 KIND = "measure of gravity"
 MIN_CONTENT_WORDS = 2
+"""For a whole sentence. What is left of one needs a word more. Set by judgement."""
 _CONTENT = ("NOUN", "VERB", "ADJ")
 
 
@@ -39,7 +40,7 @@ class Passages(NamedTuple):
         groups = [0] * len(tree)
         for words, happened in _sentences(analysis):
             content = [tree.lemmas[word] for word in happened if tree.pos[word] in _CONTENT]
-            if len(content) >= MIN_CONTENT_WORDS:
+            if len(content) >= MIN_CONTENT_WORDS + (happened != words):
                 past = any(tree.tags[word] in ("VBD", "VBN") for word in happened)
                 found.append(((tree.starts[words[0]], tree.ends[words[-1]]), past, content))
                 for word in happened:
@@ -51,7 +52,7 @@ class Passages(NamedTuple):
         return cls(list(spans), list(tenses), meanings, bag_vectors(bags))
 
     def gravity(self) -> np.ndarray:
-        """How much more each reads like an accident, a crime or an emergency than like daily life."""
+        """How much more each reads like an accident or a crime than like daily life."""
         if not self.spans:
             return np.zeros(0)
         return self.meanings @ _weights()["meanings"] + self.words @ _weights()["words"]

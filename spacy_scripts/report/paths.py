@@ -58,7 +58,7 @@ def add_paths(findings: Findings, counts: ScriptCounts, steps: Steps) -> None:
 
 
 def commonest_paths(stories: Sequence[Path]) -> list[Path]:
-    """Runs of three steps, or else two, made as long as most of their stories allow."""
+    """Runs of three steps, and if those are few of two, made as long as most of their stories allow."""
     distinct = Counter(stories)
     found: dict[Path, int] = {}
     for length in 3, 2:
@@ -68,11 +68,9 @@ def commonest_paths(stories: Sequence[Path]) -> list[Path]:
         for path, count in counts.most_common():
             if count < MIN_PATH_STORIES or len(found) == MOST_PATHS:
                 break
-            if not any(_follows(other, path) for other in found):
+            if not any(_follows(other, path) and 2 * n > count for other, n in found.items()):
                 longer, count = _extended(path, count, distinct)
                 found[longer] = count
-        if found:
-            break
     return sorted(found, key=lambda path: -found[path])
 
 

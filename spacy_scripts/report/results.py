@@ -167,7 +167,7 @@ class Findings:
     """For a row, or a step's row and a column: pairs of a story's number and a word's offset."""
 
     def evidence(self, row: tuple, column: str | None = None) -> Rows[dict[str, Any]]:
-        """The sentences behind a row. For a step, `column` may be "failed", "wanted" or "missing"."""
+        """The sentences behind a row. For a step, `column` may name one of its counts."""
         places = self.places[row if column in (None, "happened") else (row, column)].tolist()
         found = dict.fromkeys((n, self.texts[n].sentence_at(offset)) for n, offset in places)
         rows = ({"id": self.texts[n].id, "sentence": sentence} for n, sentence in found)

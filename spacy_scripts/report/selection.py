@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from heapq import nsmallest
 from typing import Any, NamedTuple
 
 from ..steps.usual import Step
-from . import items
 from .comparisons import overlapping
 from .graph import Graph, graph_of
 from .groups import Contrast
+from .items import is_broad
 from .paths import main_steps
 from .results import Description, Difference, Findings, Part, StepRow, StoryRow
 
 MOST_UNUSUAL = 10
-MOST_FAILURES = 12
+MOST_STEPS = 14
+MOST_FAILURES = 10
 MOST_FOLDED = 150
 """The most rows of one comparison that are searched for repeats. The CSV files have them all."""
 
@@ -39,8 +41,9 @@ class PartView:
         main = [part.steps.steps[n] for n in main_steps(part.steps)]
         by_name = {row.step: row for row in self.steps}
         self.main: list[tuple[Step, StepRow]] = [(step, by_name[step.name]) for step in main]
-        if not part.steps.typed:
-            self.steps = [row for _, row in self.main]
+        told = nsmallest(MOST_STEPS, self.steps, key=lambda row: row.missing)
+        self.rare_steps = [row for row in self.steps if row not in told and part.steps.typed]
+        self.steps = [row for row in self.steps if row in told]
         supported = part.steps.supported
         moves = {pair: n for pair, n in part.steps.transitions(main).items() if pair in supported}
         self.graph: Graph = graph_of(main, moves)
@@ -68,9 +71,9 @@ class PartView:
         return found
 
     def _folded(self, rows: Sequence[Any]) -> list[list[Any]]:
-        """The rows, each with the later ones that repeat it. A participant repeats nothing."""
+        """The rows, each with the later ones that repeat it. A broad item repeats nothing."""
         rows = rows[:MOST_FOLDED]
-        alone = [n for n, row in enumerate(rows) if getattr(row, "kind", "") == items.PARTICIPANT]
+        alone = [n for n, row in enumerate(rows) if is_broad(row.item, getattr(row, "kind", ""))]
         others = [n for n in range(len(rows)) if n not in alone]
         repeats = overlapping([self._findings.places[rows[n]] for n in others])
         runs = [[others[n] for n in run] for run in repeats] + [[n] for n in alone]

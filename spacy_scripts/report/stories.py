@@ -42,8 +42,8 @@ class StoryText(NamedTuple):
         return " ".join(self.text[start:end].split())
 
 
-def without_boilerplate(story: Digest, phrases: Sequence[str]) -> tuple[Digest, list[str]]:
-    """The story without the events, mentions and sentences in the phrases, and those that it has."""
+def without_boilerplate(story: Digest, phrases: Sequence[str]) -> tuple[Digest, dict[str, int]]:
+    """The story without what was found in the phrases, and where each that it has begins."""
     sketch, chain = story.sketch, story.chain
     tokens = list(_TOKEN.finditer(sketch.text)) if phrases else []
     words = [token[0] for token in tokens]
@@ -59,4 +59,4 @@ def without_boilerplate(story: Digest, phrases: Sequence[str]) -> tuple[Digest, 
         ),
         sketch=sketch._replace(events=marks, mentions=mentions),
         sentences=[s for s in story.sentences if not {s.start, (s.start + s.end) // 2} <= aside],
-    ), list(found)
+    ), {phrase: tokens[min(at)].start() for phrase, at in found.items()}

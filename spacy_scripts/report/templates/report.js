@@ -60,7 +60,7 @@ function marked(characters, start, end, marks) {
 function hitsOf({story, offsets, length, rank}) {
   const ends = new Map(spans(story.events).map(event => [event.start, event.end]));
   return rank ? [] : offsets.map(start =>
-    ({start, end: length ? start + length : ends.get(start), tag: "b", className: "hit"}));
+    ({start, end: length ? start + length : ends.get(start) ?? start, tag: "b", className: "hit"}));
 }
 
 function caption(story) {
