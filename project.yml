@@ -112,6 +112,9 @@ commands:
   - name: labeller-train
     help: Train the resolver and the labeler on InScript and the restaurant stories
     script: ['python -m research.labeler.train "${vars.inscript}" "${vars.corpora}"']
+  - name: induction-train
+    help: Train the models of induction and of paraphrases on MCScript (after labeller-train)
+    script: ['python -m research.induction.train "${vars.shared}"']
   - name: counts-train
     help: Train the count models and the steps of the bundled scripts
     script: ['python -m research.prediction.counts_train "${vars.inscript}"']

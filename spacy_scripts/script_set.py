@@ -17,7 +17,7 @@ from .participants.learned.training import Gold, own_examples, train_own
 from .participants.learned.vectors import WIDTH
 from .scripts import Script, bundled_scripts, load_script
 from .scripts.boilerplate import boilerplate_in
-from .steps.listed import ListedSteps
+from .steps.paraphrases import ParaphrasedSteps
 from .steps.tagger import StepTagger, verb_examples
 
 METHODS = ("best", "fast", "wordnet")
@@ -116,7 +116,7 @@ class ScriptSet:
     def __post_init__(self) -> None:
         check_method(self.method)
         self._labelers: dict[tuple[str, Senses | None], Labeler] = {}
-        self._listed = {name: ListedSteps(script) for name, script in self.scripts.items()}
+        self._steps = {name: ParaphrasedSteps(script) for name, script in self.scripts.items()}
         for name, weights in self.trained.items():
             self.set_weights(name, weights)
 
@@ -163,8 +163,11 @@ class ScriptSet:
         if boilerplate := boilerplate_in(analysis.tree, self.scripts[name].boilerplate):
             labeling = labeling.without(boilerplate)
         labels, tagger = labeling.labels(), self.tagger(name)
-        listed = self._listed[name](analysis, labels)
-        steps = tagger(analysis, labels, listed) if tagger else listed
+        by_file = self._steps[name]
+        if tagger:
+            steps = tagger(analysis, labels, by_file.listed(analysis, labels))
+        else:
+            steps = (by_file.listed if self.method == "wordnet" else by_file)(analysis, labels)
         return labeling._replace(steps={w: s for w, s in steps.items() if w not in boilerplate})
 
     def script_of(self, tree: Tree) -> str | None:
@@ -194,7 +197,8 @@ class ScriptSet:
 
     def steps(self, name: str) -> list[str]:
         """The steps that can be found for one script."""
-        return (self.tagger(name) or self._listed[name]).steps
+        tagger = self.tagger(name)
+        return list(dict.fromkeys([*self.scripts[name].steps, *(tagger.steps if tagger else ())]))
 
     @property
     def shared(self) -> Classifier:

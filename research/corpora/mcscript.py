@@ -1,15 +1,20 @@
 """MCScript2.0 (Ostermann, Roth and Pinkal, 2019), with the labels of Zhai and others (2022)."""
 
+import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 
 import spacy
 import srsly
+from spacy.tokens import Doc, DocBin
 
-from research.corpora.gold import PARSER, GoldStory
+from research.corpora.gold import CACHE, PARSER, GoldStory
 from research.corpora.labeled import LabeledText
+from spacy_scripts.storage import atomic
 
+_STORIES_OF_EACH = 6
 _OUTSIDE = ("irregular", "partitive/quantitative")
 _CLITICS = ("s", "m", "d", "re", "ve", "ll", "t")
 
@@ -18,7 +23,7 @@ def labeled_stories(shared: Path) -> list[GoldStory]:
     """The stories of the ten labeled scenarios, parsed from their raw text."""
     rows = list(srsly.read_gzip_jsonl(shared / "mcscript/labelled.jsonl.gz"))
     spaced = [_spaced(row["words"]) for row in rows]
-    docs = spacy.load(PARSER, exclude=["ner"]).pipe(map("".join, spaced), batch_size=16)
+    docs = parsed_texts("mcscript-labeled", list(map("".join, spaced)))
     stories = []
     for number, (row, words, doc) in enumerate(zip(rows, spaced, docs, strict=True)):
         token_at = {at: token.i for token in doc for at in range(token.idx, token.idx + len(token))}
@@ -36,10 +41,27 @@ def labeled_stories(shared: Path) -> list[GoldStory]:
     return stories
 
 
-def unlabeled_texts(shared: Path) -> list[tuple[str, str]]:
-    """The scenario and the text of each of the other stories."""
-    rows = srsly.read_gzip_jsonl(shared / "mcscript/unlabelled.jsonl.gz")
-    return [(row["scenario"], "".join(_spaced(row["words"]))) for row in rows]
+def everyday_stories(shared: Path) -> list[tuple[str, Doc]]:
+    """The first few stories of each unlabeled scenario, after its name. The parses are kept."""
+    seen: Counter[str] = Counter()
+    rows = []
+    for row in srsly.read_gzip_jsonl(shared / "mcscript/unlabelled.jsonl.gz"):
+        seen[row["scenario"]] += 1
+        if seen[row["scenario"]] <= _STORIES_OF_EACH:
+            rows.append(row)
+    docs = parsed_texts("mcscript", ["".join(_spaced(row["words"])) for row in rows])
+    return [(row["scenario"], doc) for row, doc in zip(rows, docs, strict=True)]
+
+
+def parsed_texts(corpus: str, texts: Sequence[str]) -> list[Doc]:
+    """The parses of raw texts, which are kept under `corpus/` for the next call."""
+    parses = CACHE / f"{corpus}-{hashlib.sha256(repr(texts).encode()).hexdigest()[:12]}.spacy"
+    if not parses.exists():
+        with atomic(parses) as draft:
+            DocBin(docs=spacy.load(PARSER, exclude=["ner"]).pipe(texts, batch_size=16)).to_disk(
+                draft
+            )
+    return list(DocBin().from_disk(parses).get_docs(spacy.blank("en").vocab))
 
 
 def _spaced(words: Sequence[str]) -> list[str]:

@@ -20,9 +20,10 @@ from .taxonomy import is_person
 
 _CONTENT = frozenset({"NOUN", "PROPN", "VERB", "ADJ"})
 _SUBJECTS = ("nsubj", "nsubjpass")
+_STAGES = 6  # The equal parts into which a story is divided. Set by judgement.
 
 
-@dataclass
+@dataclass(eq=False)
 class NounUsage:
     """What is known of one noun, with the pronouns that stand for it."""
 
@@ -99,6 +100,10 @@ class NounCounts:
             "participant": encoding.of_words("participant", heads)[0],
             "referent": encoding.of_words("referent", heads)[0],
             "state": unit(encoding.states[heads]),
+            "verb": encoding.of_words("step", np.array([_use(tree, m)[1] for m in named.values()]))[
+                0
+            ],
+            "place": np.eye(_STAGES)[_STAGES * heads // len(tree)],
             "is participant": expit(encoding.scores["is participant"][heads, 0]),
             "is event": np.isin(heads, events).astype(float),
         }
@@ -121,11 +126,9 @@ class NounCounts:
                 term = mention.term
             if term is None:
                 continue
-            role, governor = mention.role, mention.governor
-            while role == "conj" and tree.heads[governor] != governor:
-                if governor in named:
-                    self._pair(named[governor].term, term)
-                role, governor = tree.governor(governor)
+            if mention.role == "conj" and mention.governor in named:
+                self._pair(named[mention.governor].term, term)
+            role, governor = _use(tree, mention)
             usage = self.nouns[term]
             usage.mentions += 1
             usage.traits.update({role, mention.determiner, mention.kind})
@@ -157,6 +160,14 @@ def is_noun(tree: Tree, mention: Mention) -> bool:
     word = tree.pos[mention.head] in _CONTENT and any(map(str.isalpha, mention.term))
     thing = mention.kind in ("noun", "name") and not mention.measure
     return thing and word and not _has_particle(tree, mention.head)
+
+
+def _use(tree: Tree, mention: Mention) -> tuple[str, int]:
+    """A mention's role and governor. A conjunct is used as the first of its list is."""
+    role, governor = mention.role, mention.governor
+    while role == "conj" and tree.heads[governor] != governor:
+        role, governor = tree.governor(governor)
+    return role, governor
 
 
 def _has_particle(tree: Tree, noun: int) -> bool:

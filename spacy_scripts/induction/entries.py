@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ..participants.hypernyms import THRESHOLD, Hypernyms, similarity
@@ -19,6 +20,7 @@ SAFE_INFORMATION = 0.65
 MIN_MATCH_SCORE = 0.4
 """The similarity below which a word is listed although a synset catches it."""
 MAX_SYNSETS = 5
+MAX_WORDS = 24
 
 
 class Entry(NamedTuple):
@@ -47,17 +49,20 @@ def describe(
     matcher = Hypernyms(Script("draft", participants))
 
     def missed(word: Noun, label: str) -> bool:
-        best = matcher.matches(word.term, "")[:1]
+        best = () if word.usage.is_name else matcher.matches(word.term, "")[:1]
         return not any(reason.label == label and reason.score >= MIN_MATCH_SCORE for reason in best)
 
     entries = []
     for label, group in labeled.items():
         words = (_spelling(word) for word in _attested(group) if missed(word, label))
-        entries.append(Entry(label, Participant(participants[label].synsets, (*words,)), group))
+        listed = tuple(islice(words, MAX_WORDS))
+        entries.append(Entry(label, Participant(participants[label].synsets, listed), group))
     return entries
 
 
 def _spelling(word: Noun) -> str:
+    if word.usage.is_name:
+        return word.usage.spellings.most_common(1)[0][0]
     return " ".join(word.term.replace("_", " ").split()) or word.term
 
 

@@ -1,37 +1,27 @@
-"""Grouping a corpus's nouns into candidate participants, by WordNet and by their roles."""
+"""Grouping a corpus's nouns into candidate participants, by their use and by WordNet."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import mode
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
+from ..steps.similarity import weighted_sum
 from ..wordnet import nouns
+from .clustering import average_link
 from .counts import NounCounts, NounUsage
 from .disambiguation import choose_senses
-from .similarity import cooccurrence, role_similarity
-from .taxonomy import equality, field, is_concrete, is_person, is_under, resnik, subsumption
+from .model import Clustering
+from .noun_features import noun_features, noun_pair_features, use_similarity
+from .taxonomy import field, is_concrete
 
-MAX_NOUNS = 600
-
-# The weights of the terms of two nouns' similarity.
-FIELD_WEIGHT = 0.65
-ROLES_WEIGHT = 1.4
-COOCCURRENCE_WEIGHT = 0.5
-HEAD_WEIGHT = 0.3
-BOTH_FREQUENT_PENALTY = 0.6
-UBIQUITY_PENALTY = 0.2
-
-MERGE_THRESHOLD = 0.53
-"""The least similarity at which two groups become one."""
-ABSTRACT_WEIGHT = 0.7
-"""How much of its salience an abstract noun keeps."""
-_CIRCUMSTANCES = "time_period.n.01 time_unit.n.01 time.n.05 point.n.06"
-_VAGUE = frozenset(
-    """thing stuff way lot bit part kind sort type rest other one couple people person time while
-    side front back top bottom middle end edge home house place area""".split()
-)
+# Set by judgement.
+MAX_NOUNS = 500
+MIN_NAME_STORIES = 3
+"""A name in fewer stories is one story's own."""
+_VAGUE = frozenset("thing stuff way lot bit part kind sort type rest other one couple".split())
 
 
 class Noun(NamedTuple):
@@ -41,60 +31,47 @@ class Noun(NamedTuple):
     synset: int | None
     usage: NounUsage
     salience: float
-    """The share of the stories that have it, less for a word that seldom names a participant."""
+    """The share of the stories that have it, times the probability that it is a participant."""
 
 
-class NounVocabulary:
-    """The commonest nouns of a corpus, and the similarity of each pair."""
+class NounTable:
+    """The commonest nouns of a corpus, with their senses and their features."""
 
-    def __init__(self, counts: NounCounts, seeds: Sequence[str] = ()) -> None:
-        """The `seeds` are the first words, however rare, and each has a group of its own."""
-        terms = list(dict.fromkeys([*seeds, *counts.commonest(MAX_NOUNS)]))
-        roles, cooccurring = role_similarity(counts, terms), cooccurrence(counts, terms)
-        heads = HEAD_WEIGHT * equality([term.rpartition("_")[2] for term in terms])
-        senses = choose_senses(counts, terms, roles + cooccurring + heads)
-        self.seeds = len(seeds)
-        self.words = [_word(term, senses, counts) for term in terms]
-        synsets = [word.synset for word in self.words]
-        shares = np.array([max(0, w.usage.stories - 1) / counts.stories for w in self.words])
-        self.similarity = (
-            np.maximum(resnik(synsets), FIELD_WEIGHT * equality(list(map(field, synsets))))
-            + ROLES_WEIGHT * roles
-            + COOCCURRENCE_WEIGHT * cooccurring
-            + heads
-            # Two frequent nouns are likely to be two participants, however similar.
-            - BOTH_FREQUENT_PENALTY * np.minimum.outer(shares, shares)
-            # A noun that nearly every story has joins little but its hypernyms and hyponyms.
-            - UBIQUITY_PENALTY * np.maximum.outer(shares, shares) ** 2 * ~subsumption(synsets)
-        )
+    def __init__(
+        self, counts: NounCounts, background: Mapping[str, float], seeds: Sequence[str] = ()
+    ) -> None:
+        """The `seeds` are the first nouns, however rare, and each has a group of its own."""
+        common = (term for term in counts.commonest(MAX_NOUNS) if _recurs(counts.nouns[term]))
+        self.counts, self.seeds = counts, len(seeds)
+        self.terms = terms = list(dict.fromkeys([*seeds, *common]))
+        if not terms:
+            return
+        by_use = use_similarity(counts, terms)
+        senses = choose_senses(counts, terms, by_use)
+        self.synsets = [_sense(term, senses) for term in terms]
+        self.item_features = noun_features(counts, terms, self.synsets, background)
+        self.pair_features = noun_pair_features(counts, terms, self.synsets, by_use)
 
-    def groups(self) -> list[list[Noun]]:
-        """The seeds' groups and then the others, from average-link clustering."""
-        rows = [row for row, word in enumerate(self.words) if word.salience or row < self.seeds]
-        words = [self.words[row] for row in rows]
-        groups = [[word] for word in words]
-        sizes = np.array([word.usage.stories or 1 for word in words], float)
-        similarity = self.similarity[np.ix_(rows, rows)]
-        similarity[: self.seeds, : self.seeds] = -np.inf
-        np.fill_diagonal(similarity, -np.inf)
-
-        def join(kept: int, gone: int) -> None:
-            pair = [kept, gone]
-            merged = np.average(similarity[pair], axis=0, weights=sizes[pair])
-            similarity[kept] = similarity[:, kept] = merged
-            similarity[gone] = similarity[:, gone] = -np.inf
-            sizes[kept] += sizes[gone]
-            groups[kept], groups[gone] = groups[kept] + groups[gone], []
-
-        seed_at = {s: row for row in range(self.seeds) for s in _senses_in_field(words[row])}
-        for row, word in enumerate(words[self.seeds :], self.seeds):
-            above = {} if word.synset is None else nouns().ancestors(word.synset)
-            if found := [synset for synset in above if synset in seed_at]:
-                join(seed_at[min(found, key=above.__getitem__)], row)
-        while similarity.size and similarity.flat[best := similarity.argmax()] >= MERGE_THRESHOLD:
-            join(*sorted(divmod(int(best), len(rows))))
+    def groups(self, model: Clustering) -> tuple[list[Noun], list[list[Noun]]]:
+        """All the nouns, and the groups of the likely participants, the seeds' first."""
+        if not self.terms:
+            return [], []
+        likelihoods = expit(weighted_sum(self.item_features, model.item_weights))
+        every = []
+        for term, synset, likelihood in zip(self.terms, self.synsets, likelihoods, strict=True):
+            usage = self.counts.nouns[term]
+            is_likely = likelihood >= model.min_item and term not in _VAGUE
+            share = max(0, usage.stories - 0.5) / self.counts.stories
+            every.append(Noun(term, synset, usage, is_likely * likelihood * share))
+        rows = [row for row, word in enumerate(every) if word.salience or row < self.seeds]
+        words = [every[row] for row in rows]
+        similarity = expit(weighted_sum(self.pair_features, model.pair_weights))[np.ix_(rows, rows)]
+        sizes = np.sqrt([word.usage.uses or 1 for word in words])
+        joins = [*_abbreviations(words), *_kinds_of_seeds(words, self.seeds)]
+        found = average_link(similarity, sizes, model.min_pair, self.seeds, joins)
+        groups = [[words[row] for row in group] for group in found]
         seeded = [group[:1] + _commonest_first(group[1:]) for group in groups[: self.seeds]]
-        return seeded + [_commonest_first(group) for group in groups[self.seeds :] if group]
+        return every, seeded + list(map(_commonest_first, groups[self.seeds :]))
 
 
 def salience(group: list[Noun]) -> float:
@@ -116,19 +93,33 @@ def stories_under(words: list[Noun]) -> Counter[int]:
     return stories
 
 
-def _word(term: str, senses: dict[str, int | None], counts: NounCounts) -> Noun:
-    synset, usage = senses[term], counts.nouns[term]
-    head = senses.get(term.rpartition("_")[2])
+def _recurs(usage: NounUsage) -> bool:
+    return usage.stories >= (MIN_NAME_STORIES if usage.is_name else 1)
+
+
+def _sense(term: str, senses: Mapping[str, int | None]) -> int | None:
+    synset, head = senses[term], senses.get(term.rpartition("_")[2])
     if synset is None or (is_concrete(head) and not is_concrete(synset)):
-        synset = head  # "hot water" is water, though WordNet has it for trouble.
-    if term in _VAGUE or is_under(synset, _CIRCUMSTANCES):
-        return Noun(term, synset, usage, 0)
-    thing = synset is None or is_concrete(synset) or is_person(synset)
-    free = 1 - usage.share("compound", "npadvmod", "advmod")
-    # A participant tends to be definite ("the menu"), or a person.
-    expected = max(0.5 + usage.share("the"), is_person(synset))
-    fitness = (1 if thing else ABSTRACT_WEIGHT) * free * expected
-    return Noun(term, synset, usage, fitness * max(0, usage.stories - 0.5) / counts.stories)
+        return head  # "hot water" is water, though WordNet has it for trouble.
+    return synset
+
+
+def _abbreviations(words: Sequence[Noun]) -> Iterator[tuple[int, int]]:
+    """The rows of each name of several words and of its initials: British Airways and BA."""
+    names = {word.term: row for row, word in enumerate(words) if word.usage.is_name}
+    for term, row in names.items():
+        initials = "".join(part[:1] for part in term.split("_"))
+        if len(initials) > 1 and initials in names:
+            yield names[initials], row
+
+
+def _kinds_of_seeds(words: Sequence[Noun], seeds: int) -> Iterator[tuple[int, int]]:
+    """The rows of a seed and of each word whose nearest seed it is in WordNet's tree."""
+    seed_at = {synset: row for row in range(seeds) for synset in _senses_in_field(words[row])}
+    for row, word in enumerate(words[seeds:], seeds):
+        above = {} if word.synset is None else nouns().ancestors(word.synset)
+        if found := [synset for synset in above if synset in seed_at]:
+            yield seed_at[min(found, key=above.__getitem__)], row
 
 
 def _commonest_first(group: list[Noun]) -> list[Noun]:

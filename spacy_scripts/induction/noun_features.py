@@ -5,19 +5,13 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.special import logit
 
-from ..participants.learned.vectors import bag_vectors
 from ..steps.similarity import Features, unit
+from .clustering import commonness, cosines, crowding
 from .counts import NounCounts, NounUsage
 from .similarity import cooccurrence, role_similarity
 from .taxonomy import equality, field, is_concrete, is_person, is_under, resnik, subsumption
 
 _CIRCUMSTANCES = "time_period.n.01 time_unit.n.01 time.n.05 point.n.06"
-_RARE = 0.002  # The background's share of stories for a word that it lacks. Set by judgement.
-
-
-def keyness(share: np.ndarray, words: Sequence[str], background: Mapping[str, float]) -> np.ndarray:
-    """How much commoner each word is than in stories at large, as a logarithm."""
-    return np.log(share / np.array([background.get(word, 0) + _RARE for word in words]))
 
 
 def noun_features(
@@ -53,7 +47,7 @@ def noun_features(
     ]
     return {name: np.array([row[name] for row in rows], float) for name in rows[0]} | {
         "share": np.sqrt(share),
-        "keyness": keyness(share, [term.rpartition("_")[2] for term in terms], background),
+        "keyness": np.log(share) - commonness([t.rpartition("_")[2] for t in terms], background),
         "neighbours": np.log(0.05 + nearness @ share),
     }
 
@@ -61,9 +55,13 @@ def noun_features(
 def use_similarity(counts: NounCounts, terms: list[str]) -> Features:
     """For each pair of nouns, the features that need no senses."""
     usages = [counts.nouns[term] for term in terms]
-    vectors = {name: mean_vectors(usages, name) for name in ("participant", "referent", "state")}
-    vectors["word"] = unit(bag_vectors([term.split("_") for term in terms]))
-    return {name: rows @ rows.T for name, rows in vectors.items()} | {
+    states = mean_vectors(usages, "state")
+    similar = {
+        name: cosines(mean_vectors(usages, name)) for name in ("participant", "verb", "place")
+    }
+    return similar | {
+        "state": cosines(states - states.mean(axis=0)),
+        "crowding": crowding(similar["participant"]),
         "roles": role_similarity(counts, terms),
         "cooccurrence": cooccurrence(counts, terms),
         "head": equality([term.rpartition("_")[2] for term in terms]),

@@ -1,25 +1,34 @@
 """A script proposed from raw stories."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from spacy.tokens import Doc
 
+from ..analysis import Analysis, load_encoder
 from ..clusters import Resolver
 from ..errors import ScriptsError
+from ..participants.labeler import Labeling
+from ..script_set import ScriptSet
 from ..scripts import Script, bundled_scripts
+from ..scripts.boilerplate import boilerplate_in, find_boilerplate
 from ..wordnet import nouns
 from .counts import NounCounts, with_words
 from .entries import Entry, describe
-from .groups import Noun, NounVocabulary, salience
+from .events import PhraseTable
+from .groups import Noun, NounTable, salience
 from .layout import script_file
+from .model import Clustering, Model, shipped_model
 from .names import name_of, unused
-from .protagonist import protagonist_among, protagonist_label, protagonist_nouns
+from .protagonist import is_company, protagonist_among, protagonist_label, protagonist_nouns
+from .sampling import sample
+from .steps import induce_steps
 
-MIN_SALIENCE = 0.15
+# Set by judgement.
+MIN_SALIENCE = 0.08
 FREQUENT_SHARE = 0.5
 MAX_PARTICIPANTS = 20
-SUGGESTIONS = 8
+SUGGESTIONS = 5
 ENOUGH_STORIES = 15
 
 
@@ -29,33 +38,70 @@ class Proposal:
 
     script: Script
     stories: int
+    """How many stories it rests on."""
     warnings: list[str]
     text: str
+    boilerplate: dict[str, int]
+    """What was set aside, with the number of those stories that have it."""
+    supported: frozenset[tuple[str, str]]
+    """The pairs of steps for which the stories support that the first comes before the second."""
 
     def __str__(self) -> str:
         return self.text
 
 
 def induce(
-    docs: Iterable[Doc], name: str = "induced", participants: Sequence[str] = ()
+    docs: Iterable[Doc],
+    name: str = "induced",
+    participants: Sequence[str] = (),
+    *,
+    model: Model | None = None,
 ) -> Proposal:
-    """A script for parsed stories, which are read once.
+    """A script for parsed stories, or for a seeded sample of them if there are over 300.
 
     With `participants`, the script has those and a protagonist. A `name` that a bundled script
-    has gains the prefix `my_`, because shipped models are found by a script's name.
+    has gains the prefix `my_`, because shipped models are found by a script's name. The encoder
+    reads a Doc once for this function and for any component that labels the same Doc afterwards.
     """
     if not (name := " ".join(name.split())):
         raise ScriptsError("The script's name is empty. Give it one, such as 'clinic'.")
-    labels, counts = _labels(participants), NounCounts()
-    for analysis in analyses(docs, "induce"):
-        counts.add(analysis.tree, Resolver.shipped()(analysis, None, labels))
-    return propose(counts, f"my_{name}" if name in bundled_scripts() else name, labels)
+    labels, model = _labels(participants), model or shipped_model()
+    chosen, _ = sample(with_words(docs, "induce"))
+    boilerplate = find_boilerplate(doc.text for doc in chosen)
+    stories = [Analysis.of(doc).read_by(load_encoder()) for doc in chosen]
+    counts = count_nouns(stories, labels, list(boilerplate))
+    table = NounTable(counts, model.background, list(labels))
+    kept, suggested = induce_participants(table, model.participants, labels)
+    script = script_of(f"my_{name}" if name in bundled_scripts() else name, kept)
+    script = replace(script, boilerplate=tuple(boilerplate))
+    phrases = PhraseTable(labeled(script, stories), script.protagonist)
+    found = induce_steps(phrases, model, script.protagonist)
+    script = replace(script, steps={s.name: s.entries for s in found.steps}, asides=found.asides)
+    text = script_file(script.name, counts, kept, suggested, found, boilerplate)
+    warnings = _warnings(counts, kept[1:], script)
+    return Proposal(script, counts.stories, warnings, text, boilerplate, found.supported)
 
 
-def propose(counts: NounCounts, name: str, labels: Mapping[str, str]) -> Proposal:
-    """The script for a corpus. `labels` has the user's own participants, each under its term."""
-    vocabulary = NounVocabulary(counts, list(labels))
-    labeled, others = _protagonist_and_named(counts, vocabulary, labels)
+def count_nouns(
+    stories: Iterable[Analysis], terms: Iterable[str] = (), boilerplate: Sequence[str] = ()
+) -> NounCounts:
+    """The nouns of the stories. `terms` are known to be nouns, although WordNet may lack them."""
+    counts, known = NounCounts(), set(terms)
+    for story in stories:
+        entities = Resolver.shipped()(story, None, known)
+        counts.add(story, entities, boilerplate_in(story.tree, boilerplate))
+    return counts
+
+
+def induce_participants(
+    table: NounTable, model: Clustering, labels: Mapping[str, str]
+) -> tuple[list[Entry], list[Entry]]:
+    """The participants with the protagonist first, and some more to suggest.
+
+    `labels` has the user's own participants, each under its term.
+    """
+    counts, (words, groups) = table.counts, table.groups(model)
+    named, others = _protagonist_and_named(counts, words, groups, labels)
     recurring = [group for group in others if sum(word.usage.stories for word in group) > 1]
     recurring.sort(key=salience, reverse=True)
     salient = sum(salience(group) >= MIN_SALIENCE for group in recurring[: MAX_PARTICIPANTS - 1])
@@ -64,28 +110,39 @@ def propose(counts: NounCounts, name: str, labels: Mapping[str, str]) -> Proposa
             f"No noun recurs enough in the stories ({counts.stories} read) to be a participant. "
             f"Give {ENOUGH_STORIES} or more about one situation, or name the participants."
         )
-    size = len(labeled) if labels else 1 + salient
-    for group in recurring[: size - len(labeled) + SUGGESTIONS]:
-        labeled[name_of(group, labeled)] = group
-    chosen = {word.term for group in list(labeled.values())[:size] for word in group}
-    frequent = (w for w in vocabulary.words if w.usage.stories >= FREQUENT_SHARE * counts.stories)
-    entries = describe(labeled, vocabulary.words, [w for w in frequent if w.term not in chosen])
-    kept, suggested = entries[:size], entries[size:]
-    script = Script(name, {entry.label: entry.participant for entry in kept}, kept[0].label)
-    text = script_file(name, counts, kept, suggested)
-    return Proposal(script, counts.stories, _warnings(counts, kept[1:]), text)
+    size = len(named) if labels else 1 + salient
+    for group in recurring[: size - len(named) + SUGGESTIONS]:
+        named[name_of(group, named)] = group
+    chosen = {word.term for group in list(named.values())[:size] for word in group}
+    frequent = (word for word in words if word.usage.stories >= FREQUENT_SHARE * counts.stories)
+    entries = describe(named, words, [word for word in frequent if word.term not in chosen])
+    return entries[:size], entries[size:]
+
+
+def script_of(name: str, entries: Sequence[Entry]) -> Script:
+    """The script that has these participants, of which the first is the protagonist."""
+    return Script(name, {entry.label: entry.participant for entry in entries}, entries[0].label)
+
+
+def labeled(script: Script, stories: Sequence[Analysis]) -> list[tuple[Analysis, Labeling]]:
+    """Each story with the participants that a pipeline would find in it."""
+    labeler = ScriptSet("best", False, {script.name: script}, [])
+    return [(story, labeler(story)) for story in stories]
 
 
 def _protagonist_and_named(
-    counts: NounCounts, vocabulary: NounVocabulary, labels: Mapping[str, str]
+    counts: NounCounts, words: list[Noun], groups: list[list[Noun]], labels: Mapping[str, str]
 ) -> tuple[dict[str, list[Noun]], list[list[Noun]]]:
     """The words of the protagonist and then of the user's participants, and the other groups."""
-    synonyms = [word for word in protagonist_nouns(vocabulary.words) if word.term not in labels]
-    groups = [[word for word in group if word not in synonyms] for group in vocabulary.groups()]
-    labeled = dict(zip(labels.values(), groups, strict=False))
-    named = protagonist_among(counts, vocabulary.words[: len(labels)])
-    label = labels[named.term] if named else unused([protagonist_label(counts, synonyms)], labeled)
-    return {label: labeled.pop(label, []) + synonyms} | labeled, groups[len(labels) :]
+    synonyms = [word for word in protagonist_nouns(words) if word.term not in labels]
+    terms = {word.term for word in synonyms}
+    groups = [[word for word in group if word.term not in terms] for group in groups]
+    given, others = dict(zip(labels.values(), groups, strict=False)), groups[len(labels) :]
+    named = protagonist_among(counts, words[: len(labels)])
+    label = labels[named.term] if named else unused([protagonist_label(counts, synonyms)], given)
+    company = [word for group in others if is_company(counts, group) for word in group]
+    own = given.pop(label, []) + synonyms + company
+    return {label: own} | given, [group for group in others if not is_company(counts, group)]
 
 
 def _labels(participants: Sequence[str]) -> dict[str, str]:
@@ -101,12 +158,14 @@ def _labels(participants: Sequence[str]) -> dict[str, str]:
     return labels
 
 
-def _warnings(counts: NounCounts, entries: list[Entry]) -> list[str]:
+def _warnings(counts: NounCounts, entries: list[Entry], script: Script) -> list[str]:
     warnings = [
         f"No story has a word for '{entry.label}'. Add the stories' own words to it in the file."
         for entry in entries
         if not any(word.usage.stories for word in entry.words)
     ]
+    if not script.steps:
+        warnings.append("No event recurs enough to be a step. Write the steps in the file.")
     if counts.stories < ENOUGH_STORIES:
         warnings.append(
             f"A script needs about {ENOUGH_STORIES} stories, and this one rests on "

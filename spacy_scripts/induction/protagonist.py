@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from .counts import NounCounts
 from .groups import Noun
-from .taxonomy import is_person, is_under
+from .taxonomy import field, is_person, is_under
 
 _OWN_NAMES = ("narrator", "protagonist", "i", "me", "we", "self")
 _CLIENTS = """user.n.01 traveler.n.01 case.n.06 owner.n.01 owner.n.02 enrollee.n.01 applicant.n.01
     client.n.01 victim.n.01"""
 _RARE_SHARE = 0.1
 _COMMON_SHARE = 0.3
+_MAX_COMPANY = 1.5  # words for each story. Chosen with the labeled MCScript scenarios in view.
 
 
 def protagonist_nouns(words: Sequence[Noun]) -> list[Noun]:
@@ -30,6 +31,17 @@ def _peer_mentions(word: Noun) -> int:
     count = word.usage.contexts["is other"] + word.usage.contexts["is fellow"]
     often = count >= max(2, _RARE_SHARE * word.usage.mentions)
     return count if often and is_under(word.synset, _CLIENTS) else 0
+
+
+def is_company(counts: NounCounts, group: Sequence[Noun]) -> bool:
+    """Whether a group is the protagonist's friends and relatives, who take part as "we".
+
+    Those whom every story has, such as the baby whose diaper is changed, have a part of their own.
+    """
+    stories = sum(word.usage.stories for word in group)
+    companions = sum(word.usage.stories for word in group if field(word.synset) == "companion")
+    is_narrated = counts.narrated >= counts.with_main_character
+    return is_narrated and 3 * companions > stories and stories < _MAX_COMPANY * counts.stories
 
 
 def protagonist_label(counts: NounCounts, synonyms: list[Noun]) -> str:

@@ -64,6 +64,7 @@ def _is_my_job(tree: Tree, mention: Mention) -> bool:
     is_capacity = mention.role == "as" and (tree.lemmas[verb] == "work" or mention.head < verb)
     subject = tree.child(verb, ("nsubj",)) if is_capacity or mention.role == "attr" else None
     is_plain = subject is not None and tree.child(verb, ("neg", "mark", "aux")) is None
+    is_plain = is_plain and tree.deps[verb] != "advcl"  # when I was a child
     return is_plain and tree.words[subject or 0] == "i"
 
 

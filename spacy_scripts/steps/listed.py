@@ -1,55 +1,49 @@
-"""Event types by the verbs that a script file lists for its steps."""
+"""Event types by the phrases that a script file lists for its steps."""
 
 from collections.abc import Mapping
 
-from ..analysis import Analysis, Tree
-from ..analysis.partitives import content
-from ..analysis.predicates import Predicate
-from ..chains import NOUN, SLOTS
-from ..participants.labeler import UNSAID
+from ..analysis import Analysis
+from ..chains import NOUN
 from ..scripts import Script
 from ..wordnet.verbs import verb_of_noun
+from .phrases import Occurrence, Phrase, literal, occurrence, readings
+
+ASIDE = ""
+"""In place of a step: what the file lists as no step."""
+
+
+def entries_of(script: Script) -> list[tuple[str, str]]:
+    """Each entry after its step, the asides last. A step with no entry has its own name for one."""
+    steps = ((step, entries or (step,)) for step, entries in script.steps.items())
+    listed = [(step, entry) for step, entries in steps for entry in entries]
+    return listed + [(ASIDE, entry) for entry in script.asides]
 
 
 class ListedSteps:
-    """Finds the entry that fits a verb most closely: `bring bill` comes before `bring`."""
+    """Finds the entry that fits an event most closely: `bring bill` comes before `bring`."""
 
     def __init__(self, script: Script) -> None:
         self.steps = list(script.steps)
-        self._step_of: dict[tuple[str | None, str, str | None], str] = {}
-        for step, entries in script.steps.items():
-            for entry in entries:
-                words = entry.split()
-                dobj = words.pop() if words[1:] and words[-1] in script.participants else None
-                subj = words.pop(0) if words[1:] and words[0] in script.participants else None
-                self._step_of.setdefault((subj, "_".join(words).lower(), dobj), step)
-        self._lemmas = {verb.partition("_")[0] for _, verb, _ in self._step_of}
+        self._step_of: dict[Phrase, str] = {}
+        entries = entries_of(script)
+        for step, entry in entries:
+            self._step_of.setdefault(literal(entry, script.participants), step)
+        for step, entry in entries:
+            for phrase in readings(entry, script.participants):
+                self._step_of.setdefault(phrase, step)
+        self._verbs = {phrase.verb for phrase in self._step_of}
 
     def __call__(self, analysis: Analysis, labels: Mapping[int, str]) -> dict[int, str]:
         """The step of each predicate that has one. `labels` are those of `Labeling.labels`."""
         tree, found = analysis.tree, {}
-        for predicate in analysis.predicates if self._step_of else ():
-            clause = predicate.clause
-            lemma = tree.lemmas[clause.verb]
-            if predicate.kind == NOUN and lemma not in self._lemmas:
-                lemma = verb_of_noun(lemma) or lemma
-            if lemma in self._lemmas:
-                subj, dobj, _ = slot_labels(tree, predicate, labels)
-                suffixes = [clause.particle, *(prep for prep, _ in clause.preps)]
-                verbs = [*(f"{lemma}_{suffix}" for suffix in suffixes if suffix), lemma]
-                keys = ((s, v, o) for o in (dobj, None) for s in (subj, None) for v in verbs)
-                if step := next(filter(None, map(self._step_of.get, keys)), None):
-                    found[clause.verb] = step
+        for predicate in analysis.predicates if self._verbs else ():
+            lemma = tree.lemmas[predicate.clause.verb]
+            may_fit = lemma in self._verbs or predicate.kind == NOUN and verb_of_noun(lemma)
+            if may_fit and (step := self.step_of(occurrence(tree, predicate, labels))):
+                found[predicate.clause.verb] = step
         return found
 
-
-def slot_labels(tree: Tree, predicate: Predicate, labels: Mapping[int, str]) -> list[str | None]:
-    """The participant in each of a predicate's slots."""
-    found = []
-    for slot in SLOTS:
-        noun = getattr(predicate.clause, slot)
-        word = (
-            UNSAID if slot == predicate.narrator else None if noun is None else content(tree, noun)
-        )
-        found.append(None if word is None else labels.get(word))
-    return found
+    def step_of(self, event: Occurrence) -> str | None:
+        """An event's step, or `ASIDE`, or None if no entry fits it."""
+        fitting = () if self._verbs.isdisjoint(event.verbs) else event.phrases()
+        return next((self._step_of[p] for p in fitting if p in self._step_of), None)

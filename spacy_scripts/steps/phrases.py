@@ -7,17 +7,23 @@ from typing import NamedTuple
 from ..analysis import Analysis, Tree
 from ..analysis.partitives import content
 from ..analysis.predicates import Predicate
-from ..chains import NOUN, STATE, VERB
+from ..chains import HAPPENED, NOUN, STATE, VERB
 from ..participants.labeler import UNSAID
 from ..wordnet import nouns
 from ..wordnet.verbs import is_verb, verb_lemma, verb_of_noun
 
 LIGHT_VERBS = frozenset("take get give make put go come keep set bring".split())
 """Verbs that name a step only together with a particle or an object."""
+NON_STEP_VERBS = frozenset(
+    """be have do say tell see hear think know want need like love seem mean let try start begin
+    decide hope believe""".split()
+)
 SUFFIXES = frozenset(
     """aboard about across against along apart around aside at away back by down for from in inside
     into of off on onto out outside over through to together toward towards under up with""".split()
 )
+PRONOUN = "it"
+"""In place of the lemma of any pronoun."""
 _SKIPPED = frozenset(
     "a an the some my our your his her their its i we be is are was were been being".split()
 )
@@ -72,10 +78,12 @@ class Occurrence(NamedTuple):
 
     def phrase(self, protagonist: str | None) -> Phrase:
         """The one phrase that says most of what it is: `board plane`, `hop on bus`, `food come`."""
-        verb, is_light = self.verbs[0], self.verbs[0] in LIGHT_VERBS
+        verb, is_light = self.verbs[-1], self.verbs[0] in LIGHT_VERBS
         if self.kind == NOUN:
-            return Phrase(verb)
-        name = self.object.label or (self.object.lemma if is_light else "")
+            return Phrase(verb, self.particle)
+        name = self.object.label or (
+            self.object.lemma if is_light and self.object.lemma != PRONOUN else ""
+        )
         if name or self.particle and any(self.object):
             return Phrase(verb, self.particle, name)
         subject = "" if self.subject.label == protagonist else self.subject.label
@@ -102,7 +110,9 @@ def occurrence(tree: Tree, predicate: Predicate, labels: Mapping[int, str]) -> O
         if noun is None:
             return Filler()
         head = content(tree, noun)
-        return Filler(labels.get(head, ""), tree.lemmas[head] if tree.pos[head] != "PRON" else "it")
+        return Filler(
+            labels.get(head, ""), tree.lemmas[head] if tree.pos[head] != "PRON" else PRONOUN
+        )
 
     dobj, particle, verbs = clause.dobj, clause.particle or "", (lemma,)
     if kind == NOUN:
@@ -118,7 +128,7 @@ def occurrence(tree: Tree, predicate: Predicate, labels: Mapping[int, str]) -> O
     return Occurrence(
         word,
         kind,
-        predicate.status == "happened",
+        predicate.status == HAPPENED,
         (*verbs, derived) if derived and derived != lemma else verbs,
         particle,
         filler(clause.subj, "subj"),

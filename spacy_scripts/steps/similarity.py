@@ -6,12 +6,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ..analysis import Analysis
+from ..chains import VERB
 from ..participants.learned.vectors import bag_vectors
 from ..wordnet.synonyms import sense_vector
-from .phrases import LIGHT_VERBS, Occurrence, Phrase
+from .phrases import LIGHT_VERBS, NON_STEP_VERBS, PRONOUN, Occurrence, Phrase
 
 if TYPE_CHECKING:
     from ..analysis.story_encoder import Encoding
+
+_MAX_ODDS = 5.0  # Set by judgement, as the encoder is too sure outside its own scenarios.
 
 Features = dict[str, np.ndarray]
 """Each feature's values for some items, or for some pairs. The arrays broadcast together."""
@@ -27,10 +31,12 @@ class Described(NamedTuple):
 def describe(
     found: Sequence[Occurrence], protagonist: str | None, encoding: "Encoding | None"
 ) -> Described:
-    """A text's events. The verb of an event noun's phrase is the one that the noun comes from."""
-    phrases = [one.phrase(protagonist)._replace(verb=one.verbs[-1]) for one in found]
+    """Some of a text's events."""
+    phrases = [one.phrase(protagonist) for one in found]
     heads = [next(filter(any, (one.object, *(f for _, f in one.preps))), ()) for one in found]
-    objects = [[w for name in head for w in name.split("_") if w not in ("", "it")] for head in heads]
+    objects = [
+        [w for name in head for w in name.split("_") if w not in ("", PRONOUN)] for head in heads
+    ]
     vectors = word_vectors(phrases, objects)
     if encoding and found:
         vectors |= encoded_vectors(encoding, [one.words for one in found])
@@ -68,21 +74,42 @@ def pair_features(left: Described, right: Described) -> Features:
             for side in (left, right)
         )
         both = np.outer(ours > 0, theirs > 0)
-        same[part] = both & (ours[:, None] == theirs)
+        same[part] = features[f"same {part}"] = both & (ours[:, None] == theirs)
         differ[part] = both & ~same[part]
-        if part == "subject":
-            features["one subject"] = (ours > 0)[:, None] != (theirs > 0)
-    light = [np.array([p.verb in LIGHT_VERBS for p in s.phrases], bool) for s in (left, right)]
+    is_light = np.array([phrase.verb in LIGHT_VERBS for phrase in left.phrases], bool)
     return features | {
-        **{f"same {part}": values for part, values in same.items()},
-        **{f"other {part}": differ[part] for part in ("suffix", "object", "subject")},
-        "same light verb": same["verb"] & light[0][:, None],
-        "same verb, other suffix": same["verb"] & differ["suffix"],
-        "same verb, other object": same["verb"] & differ["object"],
-        "light verbs": np.outer(*light),
+        "same light verb": same["verb"] & is_light[:, None],
+        "other suffix": differ["suffix"],
+        "other object": same["verb"] & differ["object"],
         "synonyms": _synonymy(left.phrases, right.phrases) * ~same["verb"],
         "bias": np.ones((1, 1)),
     }
+
+
+def event_features(analysis: Analysis, events: Sequence[Occurrence]) -> Features:
+    """For each of a text's events, what tells whether it is any step at all."""
+    tree = analysis.tree
+    rows = [
+        {
+            "happened": event.happened,
+            "takes a clause": tree.child(event.word, ("xcomp", "ccomp")) is not None,
+            "describes a noun": tree.deps[event.word] in ("relcl", "acl"),
+            "has object": any(event.object),
+            "participant object": bool(event.object.label),
+            "participant after preposition": any(filler.label for _, filler in event.preps),
+            "participant subject": bool(event.subject.label),
+            "light verb": event.verbs[0] in LIGHT_VERBS,
+            "non-step verb": event.verbs[0] in NON_STEP_VERBS,
+        }
+        for event in events
+    ]
+    features = {name: np.array([row[name] for row in rows], np.float32) for name in rows[0]}
+    if analysis.encoding:
+        # The encoder has learned this of verbs only.
+        odds = analysis.encoding.scores["is step"][[event.word for event in events], 0]
+        is_verb = [event.kind == VERB for event in events]
+        features["is step"] = odds.clip(-_MAX_ODDS, _MAX_ODDS) * is_verb
+    return features
 
 
 def weighted_sum(features: Features, weights: Mapping[str, float]) -> np.ndarray:

@@ -55,15 +55,20 @@ class StepTagger:
     def __call__(
         self, analysis: Analysis, labels: Mapping[int, str], listed: Mapping[int, str]
     ) -> dict[int, str]:
-        """The step of each word that has one. `listed` has those that the script file gives."""
+        """The step of each word that has one. `listed` has those that the script file gives.
+
+        They hold for the words that the tagger does not judge, and for steps that it never learned.
+        """
         verbs, inputs = verb_inputs(analysis, labels, listed, self.verbless)
         probabilities = np.exp(log_softmax(self.classifier.scores(inputs)))
         odds = forward_backward(probabilities + 1e-9, self.order)
         odds[:, 0] *= _NO_STEP_ODDS
         best = zip(verbs, odds.argmax(axis=1).tolist(), strict=True)
         found = {verb: self.classifier.columns[step] for verb, step in best if step}
-        untagged = listed.keys() - verbs
-        return found | {word: listed[word] for word in untagged if listed[word] in self.steps}
+        judged, known = set(verbs), set(self.steps)
+        return found | {
+            w: step for w, step in listed.items() if w not in judged or step not in known
+        }
 
 
 def verb_examples(

@@ -11,16 +11,11 @@ from typing import Any, NamedTuple
 from .. import storage
 from ..chains import VERB, Chain, Event
 from .order import Pair, ordered, precedences, story_order, supported_pairs
+from .phrases import LIGHT_VERBS, NON_STEP_VERBS
 
 KIND = "summary of steps"
 MOST_STEPS = 100
 """How many steps are kept, since the time to order them grows with their square."""
-LIGHT_VERBS = frozenset("take get give make put go come keep set bring".split())
-"""Verbs that name a step only together with a particle or an object."""
-NON_STEP_VERBS = frozenset(
-    """be have do say tell see hear think know want need like love seem mean let try start begin
-    decide hope believe""".split()
-)
 
 
 class Step(NamedTuple):

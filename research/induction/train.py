@@ -1,0 +1,159 @@
+"""Train the models of induction and of paraphrases that ship.
+
+The encoder has learned what steps and participants are from InScript's ten scenarios. These models
+learn how far to trust it on a new scenario, so their gold is MCScript's ten, which it has not seen.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import typer
+from scipy.optimize import linear_sum_assignment
+from scipy.special import expit
+
+from research.corpora.gold import GoldStory
+from research.corpora.mcscript import everyday_stories, labeled_stories
+from research.induction.fitting import Examples, fit
+from research.induction.paraphrases import paraphrase_examples
+from spacy_scripts import storage
+from spacy_scripts.clusters import Resolver
+from spacy_scripts.induction.counts import is_noun
+from spacy_scripts.induction.events import PhraseTable
+from spacy_scripts.induction.groups import NounTable
+from spacy_scripts.induction.model import Clustering, Model
+from spacy_scripts.induction.proposal import count_nouns, induce_participants, labeled, script_of
+from spacy_scripts.induction.steps import group_phrases
+from spacy_scripts.scripts import Script
+from spacy_scripts.steps import paraphrases
+from spacy_scripts.steps.similarity import Features, weighted_sum
+
+THRESHOLDS = list(product((0.4, 0.5, 0.6), (0.2, 0.25, 0.3)))
+"""The candidates for `min_item` and `min_pair`."""
+_PAIRS_WEIGHT = 1000  # What each scenario's pairs weigh together, beside the penalty on weights.
+
+
+class Task(NamedTuple):
+    """One scenario's nouns or phrases, with their gold labels."""
+
+    items: Examples
+    pairs: Examples
+    counts: np.ndarray
+    """For each item, its uses with each gold label, and last those with none."""
+    groups: Callable[[Clustering], Sequence[Sequence[int]]]
+
+    @classmethod
+    def of(
+        cls,
+        item_features: Features,
+        pair_features: Features,
+        gold: Sequence[Counter[str | None]],
+        groups: Callable[[Clustering], Sequence[Sequence[int]]],
+    ) -> "Task":
+        labels = sorted({label for own in gold for label in own if label})
+        counts = np.array([[own[label] for label in (*labels, None)] for own in gold], float)
+        uses, inside = counts.sum(axis=1), counts[:, :-1].sum(axis=1)
+        shares = counts[:, :-1] / inside.clip(1)[:, None]
+        weights = np.triu(np.sqrt(np.outer(inside, inside)), 1)
+        weights *= _PAIRS_WEIGHT / weights.sum()
+        items = Examples.of_shares(item_features, inside / uses.clip(1), np.sqrt(uses))
+        return cls(
+            items, Examples.of_shares(pair_features, shares @ shares.T, weights), counts, groups
+        )
+
+    def f1(self, model: Clustering) -> float:
+        """That of the groups over the items' uses, after a one-to-one matching."""
+        table = np.array([self.counts[list(group)].sum(axis=0) for group in self.groups(model)])
+        right = table[linear_sum_assignment(table[:, :-1], maximize=True)].sum()
+        return 2 * right / (table.sum() + self.counts[:, :-1].sum())
+
+
+class Scenario:
+    """The stories of one labeled scenario, with what training takes from them."""
+
+    def __init__(self, stories: list[GoldStory], background: Mapping[str, float]) -> None:
+        self.stories, self.background = stories, background
+        self.analyses = [story.read("best") for story in stories]
+        self.nouns = NounTable(count_nouns(self.analyses), background)
+
+    @cached_property
+    def participants(self) -> Task:
+        gold: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
+        for story, analysis in zip(self.stories, self.analyses, strict=True):
+            for mention in (m for e in Resolver.shipped()(analysis) for m in e.mentions):
+                if is_noun(analysis.tree, mention):
+                    gold[mention.term][story.participants.get(story.tree.tokens[mention.head])] += 1
+        table, row_of = self.nouns, {term: row for row, term in enumerate(self.nouns.terms)}
+
+        def groups(model: Clustering) -> list[list[int]]:
+            kept = induce_participants(table, model, {})[0]
+            return [[row_of[word.term] for word in entry.words] for entry in kept]
+
+        rows = [gold[term] for term in table.terms]
+        return Task.of(table.item_features, table.pair_features, rows, groups)
+
+    def script(self, model: Clustering) -> Script:
+        """The induced participants."""
+        return script_of("induced", induce_participants(self.nouns, model, {})[0])
+
+    def steps(self, script: Script) -> Task:
+        table = PhraseTable(labeled(script, self.analyses), script.protagonist)
+        gold: list[Counter[str | None]] = [Counter() for _ in table.phrases]
+        for own, members in zip(gold, table.members, strict=True):
+            for use in map(table.uses.__getitem__, members):
+                story = self.stories[use.story]
+                if (token := story.tree.tokens[use.occurrence.word]) in story.events:
+                    own[story.events[token]] += 1
+        items, pairs = table.item_features(self.background), table.pair_features()
+
+        def groups(model: Clustering) -> list:
+            is_step = expit(weighted_sum(items, model.item_weights)) >= model.min_item
+            similarity = expit(weighted_sum(pairs, model.pair_weights))
+            return group_phrases(table, is_step, similarity, model.min_pair)
+
+        return Task.of(items, pairs, gold, groups)
+
+
+def fit_clustering(tasks: Sequence[Task]) -> Clustering:
+    """The weights and the thresholds that suit some scenarios best."""
+    weights = fit([task.items for task in tasks]), fit([task.pairs for task in tasks])
+    candidates = [Clustering(*weights, *thresholds) for thresholds in THRESHOLDS]
+    return max(candidates, key=lambda model: sum(task.f1(model) for task in tasks))
+
+
+def train(scenarios: Sequence[Scenario]) -> tuple[Model, paraphrases.Weights]:
+    """All the weights and thresholds, from these scenarios alone."""
+    participants = fit_clustering([scenario.participants for scenario in scenarios])
+    scripts = [(scenario, scenario.script(participants)) for scenario in scenarios]
+    steps = fit_clustering([scenario.steps(script) for scenario, script in scripts])
+    weights = {
+        method: fit([paraphrase_examples(script, one.stories, method) for one, script in scripts])
+        for method in ("best", "fast")
+    }
+    return Model(participants, steps, dict(scenarios[0].background)), weights
+
+
+def load_scenarios(shared: Path) -> dict[str, Scenario]:
+    """MCScript's labeled scenarios, with the lemmas of its unlabeled ones as the background."""
+    docs = [doc for _, doc in everyday_stories(shared)]
+    stories = Counter(lemma for doc in docs for lemma in {t.lemma_.lower() for t in doc})
+    background = {w: round(n / len(docs), 4) for w, n in sorted(stories.items()) if n > 1}
+    grouped = defaultdict(list)
+    for story in labeled_stories(shared):
+        grouped[story.scenario].append(story)
+    return {name: Scenario(own, background) for name, own in grouped.items()}
+
+
+def main(shared: Path) -> None:
+    """Write both models."""
+    model, weights = train(list(load_scenarios(shared).values()))
+    model.save()
+    storage.save(paraphrases.PATH, paraphrases.KIND, weights, {})
+
+
+if __name__ == "__main__":
+    typer.run(main)
