@@ -27,7 +27,7 @@ from ..scripts import bundled_scripts, load_script
 from .plan import Location, Plan, Stories, annotator_for
 from .scripting import induce
 
-INDUCED_FROM = 200
+INDUCED_FROM = 300
 """The most stories that a script is induced from, since they are read twice. Set by judgement."""
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import chains
 from ..chains import FAILED, NEGATED, NOUN, WANTED, Argument, Event
-from ..steps.usual import LIGHT_VERBS
+from ..steps.phrases import LIGHT_VERBS
 from ..wordnet import nouns
 
 STEP, FAILED_STEP, WANTED_STEP = "step", "failed step", "wanted step"
