@@ -1,11 +1,9 @@
 """`report`: a corpus as one HTML page, and as tables."""
 
-import random
 import warnings
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from heapq import nsmallest
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,6 +16,7 @@ from ..corpus.story import Story
 from ..corpus.writers import check_extension, check_output
 from ..errors import ScriptsError
 from ..induction import Proposal
+from ..induction.sampling import sample
 from ..jobs.job import Job
 from ..prediction.methods import predictor_class
 from ..report import Report, analyse, digest
@@ -26,9 +25,6 @@ from ..report.results import TABLES
 from ..scripts import bundled_scripts, load_script
 from .plan import Location, Plan, Stories, annotator_for
 from .scripting import induce
-
-INDUCED_FROM = 300
-"""The most stories that a script is induced from, since they are read twice. Set by judgement."""
 
 
 def report(
@@ -88,14 +84,12 @@ def _check_folder(folder: Path, plan: Plan) -> None:
 
 
 def _induced(plan: Plan) -> Proposal:
-    """A script from a fixed random sample of the stories, named after their file."""
+    """A script named after the stories' file. Only the sample that it rests on is parsed."""
     texts = (s.text for s in plan.corpus if isinstance(s, Story) and s.text.strip())
-    chance = random.Random(0).random
-    sample = sorted(nsmallest(INDUCED_FROM, enumerate(texts), key=lambda _: chance()))
     name = plan.corpus.path.name.partition(".")[0].strip("- ") or "stories"
     # A story that fails here is reported when all are read.
     job = replace(plan.job, on_problem=lambda skipped: None)
-    proposal = induce([text for _, text in sample], name=name, job=job)
+    proposal = induce(sample(texts)[0], name=name, job=job)
     for warning in proposal.warnings:
         warnings.warn(warning, stacklevel=3)
     return proposal

@@ -224,7 +224,7 @@ PROSE = "We sat down and then we ate."
         ("a.csv", f"1,{PROSE}\n2,{PROSE}\n", {}, "no header row"),
         ("a.csv", 'id,text\n1,Hi.\n2,"Oh.\n3,Bye.\n', {}, "line 3: a double quote"),
         ("a.csv", b"PK\x03\x04 a workbook", {}, "not plain text"),
-        ("a.xlsx", b"PK\x03\x04", {}, "Cannot tell the format"),
+        ("a.docx", b"PK\x03\x04", {}, "Cannot tell the format"),
         ("a.txt", bytes(range(256)), {}, "not plain text.*--encoding"),
         ("a.txt", "Café".encode("cp1252"), {"encoding": "utf-8"}, "not text in utf-8"),
         ("a.txt", "Hi.", {"encoding": "klingon"}, "no encoding"),

@@ -1,40 +1,42 @@
+import pickle
 import random
-import re
-from functools import partial
 
-import numpy as np
 import pytest
-import srsly
 
 from spacy_scripts import ScriptsError
+from spacy_scripts.chains import encode
 from spacy_scripts.evaluation.cloze import narrative_cloze
-from spacy_scripts.evaluation.cross_validation import CrossValidation
 from spacy_scripts.events import chain_of
-from spacy_scripts.prediction.ple_bigram import PLEBigram
-from spacy_scripts.report import digest, findings, render_report, scoring
+from spacy_scripts.report import analyse, digest, render_report
 from spacy_scripts.report.digests import Digest
-from spacy_scripts.report.unusual import Departure, most_unusual_first
-from spacy_scripts.steps.usual import Step
+from spacy_scripts.report.paths import commonest_paths
 
-report = partial(render_report, method="ple_bigram")
+STEPS = {"start": ["push"], "choose": ["weigh"], "pay": ["pay"], "complain": ["complain"]}
 
 
 @pytest.fixture(scope="module")
-def trips(tell):
-    """Thirty different shopping trips that all begin and end alike."""
-    rng = random.Random(0)
-    middles = set()
-    while len(middles) < 30:
-        middles.add(tuple(f"weigh {rng.choice(['apple', 'pear'])}" for _ in range(5)))
-    return [
-        digest(tell("push cart", *middle, "pay bill", id=f"trip{n}"))
-        for n, middle in enumerate(sorted(middles))
-    ]
+def shop(teller):
+    """Makes the digest of a story, in which a clause may have a status: "pay bill:failed"."""
+    tell, made = teller(steps=STEPS), {}
+
+    def story(*clauses, id=None, **columns):
+        texts, statuses = zip(*(f"{c}:happened".split(":")[:2] for c in clauses), strict=True)
+        if texts not in made:
+            made[texts] = Digest.read(digest(tell(*texts)))
+        chain = made[texts].chain
+        events = (e._replace(status=s) for e, s in zip(chain.events, statuses, strict=True))
+        chain = chain._replace(events=tuple(events))
+        return encode(made[texts]._replace(chain=chain, id=id, columns=columns))
+
+    return story
 
 
-def unusual(html):
-    """The markup of each unusual story, by name."""
-    return {re.search("<strong>(.*?)<", part)[1]: part for part in html.split("<details")[1:]}
+@pytest.fixture(scope="module")
+def trips(shop):
+    good = shop("push cart", "weigh apple", "pay bill", mood="good")
+    fair = shop("push cart", "weigh apple", "pay bill", mood="bad")
+    bad = shop("push cart", "drop pear", "pay bill:failed", mood="bad")
+    return [good] * 20 + [fair] * 10 + [bad] * 10
 
 
 def test_a_digest_keeps_the_chain(tell):
@@ -42,100 +44,114 @@ def test_a_digest_keeps_the_chain(tell):
     assert Digest.read(digest(doc)).chain == chain_of(doc, "7")
 
 
-def test_steps_come_in_order_and_participants_with_their_words(trips, tell):
-    html = report([*trips, *[digest(tell("push cart", "weigh apple"))] * 10])
-    steps = re.findall(r'<strong>(\w+)</strong><span class="share">(\d+)%', html)
-    assert steps == [("push", "100"), ("weigh", "100"), ("pay", "75")]
-    assert "weigh → pay: 30 stories" in html
-    assert "cart&nbsp;<small>40</small>" in html
+def test_each_story_counts_once_for_a_step(shop):
+    courses = [
+        ("pay bill", "pay bill"),
+        ("pay bill:failed", "pay bill"),
+        ("pay bill:negated", "pay bill:wanted"),
+        ("pay bill:wanted",),
+        ("pay bill:hypothetical", "pay bill:future"),
+        ("drop stone",),
+    ]
+    found = analyse(shop(*course, id=n) for n, course in enumerate(courses))
+    [pay] = found.steps
+    assert pay == ("shop", "pay", 2 / 6, 2, 1, 1, 2)
+    assert found.evidence(pay, "failed") == [{"id": 2, "sentence": "I pay the bill ."}]
+    assert [row["id"] for row in found.evidence(pay, "missing")] == [4, 5]
+    assert {row.participant: row.stories for row in found.participants} == {"buyer": 3, "bill": 2}
 
 
-def test_the_story_that_departs_comes_first_with_what_is_odd_and_missing(trips, tell):
-    theft = tell("push cart", "weigh apple", "steal pear", "weigh apple", id="theft")
-    name, html = next(iter(unusual(report([*trips, digest(theft)])).items()))
-    assert name == "theft"
-    assert re.findall(r'<b class="odd">(\w+)', html) == ["steal"]
-    assert re.findall(r'class="step"[^>]*>(\w+)', html) == ["pay"]
-    assert re.findall(r'title="Mentioned[^>]*>(\w+)', html) == ["bill"]
+def test_participants_are_described_by_what_happened_and_what_did_not(trips):
+    told = {row[1:4]: row.stories for row in analyse(trips).descriptions}
+    assert told["buyer", "does", "pay"] == told["bill", "undergoes", "pay"] == 30
+    assert told["buyer", "does not", "pay"] == 10
 
 
-def test_copies_of_a_story_do_not_make_it_look_usual(trips, tell):
-    copies = [digest(tell("push cart", "steal pear", "pay bill", id=n)) for n in range(6)]
-    found = unusual(report([*trips, *copies]))
-    assert '<b class="odd">steal' in found["0"] and "1" not in found
+def test_groups_differ_in_steps_events_and_failures(trips):
+    found = analyse(trips, by="mood")
+    rows = {(row.item, row.kind): row for row in found.differences}
+    assert rows["drop goods", "event"][2:8] == ("bad", 10, 20, 0, 20, 0.5)
+    assert rows["pay (failed)", "failed step"].group == rows["not pay", "failure"].group == "bad"
+    assert rows["choose", "step"][2:8] == ("good", 20, 20, 10, 20, 0.5)
+    assert not [row for row in found.differences if "push" in row.item]
+    assert all(0 < row.low < row.difference < row.high for row in found.differences)
 
 
-@pytest.mark.parametrize("sample", [1000, 20])
-def test_nor_do_near_copies(trips, tell, monkeypatch, sample):
-    monkeypatch.setattr(findings, "SAMPLE", sample)
-    theft = "push cart", "grab pear", "hide pear", "steal apple", "kick cart", "tear bill"
-    copies = [digest(tell(*theft, *["pay bill"] * n, id=f"theft{n}")) for n in range(5)]
-    found = unusual(report([*trips, *copies]))
-    assert all('<b class="odd">' in found[f"theft{n}"] for n in range(5))
+def test_a_precursor_must_come_first(shop):
+    spoiled = shop("push cart", "drop pear", "weigh pear", "complain bill", "kick cart")
+    usual = shop("push cart", "weigh apple", "weigh pear", "weigh pear", "pay bill")
+    rows = analyse([spoiled] * 10 + [usual] * 20).precursors
+    before = {row.item for row in rows if row.outcome == "complain"}
+    assert "drop goods" in before and not before & {"kick", "kick cart", "push"}
 
 
-@pytest.mark.parametrize("sample", [1000, 12])
-def test_each_story_is_scored_once_by_a_model_that_never_saw_it(trips, monkeypatch, sample):
-    train, surprisal, trained, scored = PLEBigram.train, PLEBigram.surprisal, [], []
-
-    def spy_train(chains):
-        model = train(chains := list(chains))
-        model.seen = {chain.id for chain in chains}
-        trained.append(model)
-        return model
-
-    def spy_surprisal(model, chains):
-        scored.extend((chain.id, chain.id in model.seen) for chain in chains)
-        return surprisal(model, chains)
-
-    monkeypatch.setattr(PLEBigram, "train", spy_train)
-    monkeypatch.setattr(PLEBigram, "surprisal", spy_surprisal)
-    monkeypatch.setattr(findings, "SAMPLE", sample)
-    report(trips)
-    assert sorted(scored) == sorted((f"trip{n}", False) for n in range(30))
-    assert len(trained) == 5 and all(len(model.seen) < sample for model in trained)
+def test_a_path_may_skip_steps_and_grows_while_most_stories_follow_it():
+    stories = [(0, 1, 2, 3)] * 6 + [(0, 4, 1, 2, 3)] * 2 + [(5, 6)] * 3 + [(7, 8)]
+    assert commonest_paths(stories) == [(0, 1, 2, 3), (5, 6)]
 
 
-def test_the_cloze_scores_are_those_of_evaluate(trips):
-    chains = [Digest.read(trip).chain for trip in trips]
-    scores = scoring.held_out_scores(chains, CrossValidation(chains), "ple_bigram", None)
-    assert scores.cloze == narrative_cloze(
-        chains, ["ple_bigram", "multi_argument", "pair_bigram", "participant_unigram", "unigram"]
-    )
+def test_a_story_that_breaks_off_is_marked(shop):
+    whole = shop("push cart", "weigh apple", "pay bill")
+    rows = analyse([*[whole] * 20, shop("push cart", "weigh apple", "weigh pear")]).stories
+    assert [row.breaks_off_after for row in rows] == [None] * 20 + ["choose"]
 
 
-def test_what_a_short_story_lacks_counts_for_less():
-    lacks = Departure(np.array([5.0]), [Step("pay", 9, 0.9, 1, "")], {"bill": 0.9}, 500)
-    whole = lacks._replace(steps=[], participants={})
-    assert most_unusual_first([whole, lacks._replace(length=20), lacks]) == [2, 1, 0]
+def test_boilerplate_is_no_event_but_is_named_and_compared(shop):
+    stock = "ring very long and loud brass bell"
+    clauses = [[("weigh apple", "drop pear")[n >> bit & 1] for bit in range(4)] for n in range(16)]
+    stories = [shop(*own, stock, mood="bad") for own in clauses]
+    stories += [shop(*own, "weigh pear", "weigh pear", mood="good") for own in clauses]
+    page = render_report(stories, by="mood")
+    assert not [row for row in page.descriptions if row.word == "ring"]
+    assert "Set aside as boilerplate" in page
+    assert [row.stories for row in page.differences if row.kind == "stock phrase"] == [16]
 
 
-def test_the_page_stays_small_with_many_stories_and_a_huge_one(trips, tell):
-    long = tell("weigh " + "x" * 50_000, *["weigh apple"] * 300, "steal cart", id="long")
-    html = report([*trips * 50, digest(long), *[digest(tell())] * 500])
-    assert len(html) < 80_000
-    assert '<b class="odd">steal' in unusual(html)["long"]
-    assert "sentences not shown" in html and "500 stories (story 1502, " in html
+def test_each_script_has_its_part_and_a_blank_story_counts_nowhere(trips, teller, tell):
+    others = digest(teller(name="market")("weigh apple")), digest(tell(id="blank"))
+    page = render_report([*others, *trips])
+    assert "shop (40): What usually" in page and "market (1): What usually" in page
+    assert "no text: 1 story (blank)" in page and len(page.stories) == 41
 
 
-def test_each_script_has_its_part_and_a_few_stories_go_unscored(trips, teller):
-    html = report([digest(teller(name="market")("weigh apple")), *trips])
-    assert re.findall("<h2>(.*?)<", html) == ["shop", "market"]
-    assert html.count("The most unusual stories") == html.count("It takes five different") == 1
+def test_the_report_is_its_html_and_its_tables(trips):
+    page = pickle.loads(pickle.dumps(render_report(trips, by="mood")))
+    assert isinstance(page, str) and page.startswith("<!doctype html>")
+    assert page.steps.to_pandas().set_index("step").loc["pay", "failed"] == 10
+    assert "<iframe" in page._repr_html_() and "<td>not pay</td>" in page.failures._repr_html_()
+    assert "item" in render_report(trips).differences.to_pandas().columns
+
+
+def test_the_cloze_runs_on_request_and_scores_as_evaluate_does(shop):
+    rng = random.Random(0)
+    middles = ([f"weigh {rng.choice(['apple', 'pear'])}" for _ in range(5)] for _ in range(12))
+    stories = [shop("push cart", *middle, "pay bill") for middle in middles]
+    methods = ["ple_bigram", "multi_argument", "pair_bigram", "participant_unigram", "unigram"]
+    page = render_report(stories, method="ple_bigram")
+    chains = [Digest.read(story).chain for story in stories]
+    assert page.findings.parts[0].cloze == narrative_cloze(chains, methods)
+    assert "R@10" in page and "R@10" not in render_report(stories)
 
 
 def test_mistakes_are_named(tell, trips):
     with pytest.raises(ScriptsError, match="spacy-scripts check"):
-        report([digest(tell())])
+        render_report([digest(tell())])
     with pytest.raises(ScriptsError, match=r"map\(digest, docs\)"):
-        report([tell("pay bill")])
+        render_report([tell("pay bill")])
     with pytest.raises(ScriptsError, match="Did you mean 'neural'"):
         render_report(trips, method="nueral")
 
 
-def test_the_restaurant_stories_found_unusual_really_are(pipeline, pytestconfig):
+def test_an_incident_outranks_a_typo_and_what_did_not_happen(pipeline):
     nlp = pipeline(("participant_labeler", {"script": "restaurant"}), "ple_extractor")
-    rows = list(srsly.read_jsonl(pytestconfig.rootpath / "assets" / "restaurant.jsonl"))[:50]
-    found = unusual(render_report(map(digest, nlp.pipe(row["text"] for row in rows))))
-    never_served, fire_alarm, closed = "story 8", "story 39", "story 48"
-    assert {never_served, fire_alarm, closed} <= set(found)
+    middles = [
+        "The waitress brought us some bread.",
+        "The pasta was delishus and the waitr was freindly.",
+        "If a robber had stabbed the cook, the police would have come.",
+        "A robber stabbed the cook, and the police came.",
+        *(f"We shared the {dish} and drank some water." for dish in ("soup", "fish", "cake")),
+    ]
+    texts = (f"We ordered dinner. {middle} We paid the bill." for middle in middles)
+    rows = analyse(map(digest, nlp.pipe(texts))).stories
+    assert (rows[3].unusual_rank, rows[3].sentence) == (1, middles[3])
+    assert "robber" not in rows[2].sentence

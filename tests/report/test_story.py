@@ -97,3 +97,11 @@ def test_a_doc_with_no_annotation_is_refused():
 
 def test_an_empty_story_is_an_empty_picture(tell):
     assert sentences(tell()) == []
+
+
+def test_states_event_nouns_and_status_are_drawn(pipeline):
+    nlp = pipeline(("participant_labeler", {"script": "restaurant"}), "ple_extractor")
+    doc = nlp("The soup was cold. There was a long delay. We didn't pay. I wanted to leave.")
+    cold, delay, pay, leave = map(text_of, sentences(doc))
+    assert cold.endswith("cold(food) state") and "delay(O) noun" in delay
+    assert "not pay(customer, O, O)" in pay and "wanted leave(customer, O, O)" in leave
