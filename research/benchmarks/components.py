@@ -106,7 +106,8 @@ def main(words: int = 40_000, output: Path = Path("metrics/components.json")) ->
         figures[f"{name}, over the parser"] = seconds(work) / baseline
 
     paper, default = ours(nlp, method="wordnet"), ours(nlp)
-    for name, components in (("wordnet", paper), ("best", default), ("auto", ours(nlp, "auto"))):
+    others = {"fast": ours(nlp, method="fast"), "best": default, "auto": ours(nlp, "auto")}
+    for name, components in ({"wordnet": paper} | others).items():
         share(f"{name}, first sight of the words", partial(run, components, docs))
         share(f"{name}, words seen before", partial(run, components, docs))
     predictor: Any = nlp.create_pipe("event_predictor")

@@ -23,17 +23,13 @@ from .status import StatusRules
 from .story_encoder import Encoding
 from .tree import Tree, children_of
 
-# Chosen on EWT's development part.
-SLOT_THRESHOLD = 0.4
-"""The least probability of an argument."""
-RULE_BONUS = 1.0
-"""What a slot gains, in log odds, where the rules find the same argument in the encoder's parse."""
-STATUS_BONUS = {HAPPENED: 0.5, HYPOTHETICAL: -2.0}
-CUE_BONUS = -4.0
-"""What the rules' status adds to the log odds that a verb happened; this one for all the others."""
-
-ATTRIBUTE_BIAS = 1.0
-"""Favours a state for an adjective before its noun. Set by reading real reviews."""
+# Chosen on EWT's development part. The bonuses are in log odds.
+_SLOT_THRESHOLD = 0.5  # The least probability of an argument.
+_RULE_BONUS = 2.0  # For a slot, where the rules find the same argument in the encoder's parse.
+_STATUS_BONUS = {HAPPENED: 0.0, HYPOTHETICAL: -1.0}  # For having happened, by the rules' status.
+_CUE_BONUS = -2.0  # The same for any other status, which rests on a cue such as "not".
+# Favours a state for an adjective before its noun. Set by reading real reviews.
+_ATTRIBUTE_BIAS = 1.0
 
 _ATTRIBUTE = "attribute"
 _NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM"})
@@ -70,7 +66,7 @@ class EncodedAnalysis(Analysis):
                 found.append(Predicate(clauses[word], kind, status))
             elif not clauses.is_modal(word):
                 status = rules.of_verb(word)
-                if odds[word] + STATUS_BONUS.get(status, CUE_BONUS) > 0:
+                if odds[word] + _STATUS_BONUS.get(status, _CUE_BONUS) > 0:
                     status = HAPPENED
                 elif status == HAPPENED:
                     status = HYPOTHETICAL
@@ -98,7 +94,7 @@ class EncodedAnalysis(Analysis):
 
     def _kind_biases(self) -> np.ndarray:
         return np.array(
-            [ATTRIBUTE_BIAS * (kind == _ATTRIBUTE) for kind in self.encoding.model.classes["kind"]]
+            [_ATTRIBUTE_BIAS * (kind == _ATTRIBUTE) for kind in self.encoding.model.classes["kind"]]
         )
 
     def _with_arguments(self, by_rule: dict[int, Clause]) -> dict[int, Clause]:
@@ -114,9 +110,9 @@ class EncodedAnalysis(Analysis):
         )
         ruled = np.full((len(tree), len(SLOTS)), -1)
         ruled[asked] = [[-1 if w is None else w for w in by_rule[word][1:4]] for word in asked]
-        scores[:, 1:] += RULE_BONUS * (ruled[left] == right[:, None])
+        scores[:, 1:] += _RULE_BONUS * (ruled[left] == right[:, None])
         probabilities = softmax(scores, axis=1)[:, 1:] * (left != right)[:, None]
-        pairs, slots = np.nonzero(probabilities > SLOT_THRESHOLD)
+        pairs, slots = np.nonzero(probabilities > _SLOT_THRESHOLD)
         order = np.argsort(-probabilities[pairs, slots], kind="stable")
         filled: dict[int, list[int | None]] = {word: [None] * len(SLOTS) for word in asked}
         chosen = left[pairs[order]].tolist(), right[pairs[order]].tolist(), slots[order].tolist()

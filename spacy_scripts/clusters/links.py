@@ -7,6 +7,9 @@ from ..analysis.pairs import LINK_REACH
 from .mentions import Mention
 
 _NEGLIGIBLE = 0.002
+# A link to a pronoun inherits that pronoun's error, so it counts for less than a link to a noun.
+PRONOUN_PENALTY = 1.0
+TEMPERATURE = 2.0
 
 Links = dict[int, list[tuple[int, float]]]
 """For an anaphor's head, words with their probabilities. Its own word stands for no antecedent."""
@@ -27,8 +30,11 @@ def find_links(analysis: Analysis, mentions: list[Mention], anaphors: list[Menti
         before=LINK_REACH,
         after=0,
     )
+    pronouns = [mention.head for mention in anaphors if mention.kind != "noun"]
+    to_pronoun = np.isin(right, pronouns) & (left != right)
+    scores = scores[:, 0] / TEMPERATURE - PRONOUN_PENALTY * to_pronoun
     _, starts, sizes = np.unique(left, return_index=True, return_counts=True)
-    odds = np.exp(scores[:, 0] - np.maximum.reduceat(scores[:, 0], starts).repeat(sizes))
+    odds = np.exp(scores - np.maximum.reduceat(scores, starts).repeat(sizes))
     probabilities = odds / np.add.reduceat(odds, starts).repeat(sizes)
     kept = probabilities > _NEGLIGIBLE
     links: Links = {mention.head: [] for mention in anaphors}

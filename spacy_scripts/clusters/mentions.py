@@ -1,5 +1,6 @@
 """Finding the phrases that speak of something, and the word or words that each is known by."""
 
+from bisect import bisect_left
 from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache
@@ -43,6 +44,7 @@ _IDIOMS = {"course": "of", "order": "in", "fact": "in", "example": "for", "total
 # A bare capitalised word of these kinds is more likely a name: Bill, Penny, Robin, Rose.
 _NAME_LIKE = ("noun.communication", "noun.possession", "noun.animal", "noun.plant", "noun.act")
 _LONGEST_TERM = 3  # words
+_LONGEST_PHRASE = 12  # words before the head, which bounds what a wrong parse can take in
 
 
 @dataclass(slots=True)
@@ -148,17 +150,18 @@ def _noun_phrase(
     """The mention that a noun heads, and the first word of its term."""
     words, deps = tree.words, tree.deps
     start, end, determiner, modifiers = head, head + 1, "", []
+    earliest = max(head - _LONGEST_PHRASE, bisect_left(tree.sentences, tree.sentences[head]))
     for child in tree.children[head]:
         dep = deps[child]
-        if child < head and dep in _PRENOMINAL:
+        if earliest <= child < head and dep in _PRENOMINAL:
             start = min(start, child)
             if dep in _MODIFIERS:
                 modifiers.append(words[child])
             elif not determiner:
                 determiner = words[child] if dep == "det" or tree.pos[child] == "PRON" else dep
     for _ in range(_LONGEST_TERM):  # a very large steak
-        if tree.children[start] and start != head:
-            start = min(start, tree.children[start][0])
+        if start != head:
+            start = min([start, *(child for child in tree.children[start] if child >= earliest)])
 
     term = _term(words[head], tree.lemmas[head], tree.pos[head] == "NOUN")
     plural = term != words[head] and words[head].endswith("s") or tree.tags[head] == "NNS"
