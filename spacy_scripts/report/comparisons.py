@@ -1,6 +1,6 @@
 """How groups of stories differ, and what tends to come before an outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from heapq import nlargest
 
 import numpy as np
@@ -22,7 +22,7 @@ from .statistics import (
 # Set by judgement.
 OUTCOMES = 12
 MIN_OUTCOME_STORIES = 5
-LATE = 0.55
+LATE = 0.5
 """How far through its stories an event comes on average, if it is an outcome."""
 
 _HAPPENINGS = (items.STEP, items.FAILED_STEP, items.EVENT, items.FAILURE)
@@ -33,7 +33,11 @@ class Comparer:
 
     def __init__(self, counts: ScriptCounts, findings: Findings) -> None:
         self._script, self._findings, self._index = counts.script, findings, counts.index
-        self._items = [item for item in counts.index if counts.index.count(item) >= MIN_STORIES]
+        # Of items with one name, or with one word in the same stories, only the first is tested.
+        common = (item for item in counts.index if counts.index.count(item) >= MIN_STORIES)
+        distinct = _firsts(common, lambda item: (item[:2], self._index.stories(item).tobytes()))
+        distinct.sort(key=self._index.count, reverse=True)
+        self._items = _firsts(distinct, lambda item: (item.kind, str(item)))
         self._places = [counts.index.places(item) for item in self._items]
         total = len(findings.texts)
         self._told = incidence([np.unique(places[:, 0]) for places in self._places], total)
@@ -63,15 +67,23 @@ class Comparer:
     def add_precursors(self) -> None:
         """What is told before an outcome more often than it is told at all in other stories."""
         outcomes = self._outcomes()
+        if not outcomes:
+            return
+        rows, sizes = np.concatenate(self._places), list(map(len, self._places))
+        keys, ends = _keys(rows), np.cumsum(sizes)
+        is_happening = np.repeat(list(map(_is_happening, self._items)), sizes)
         tests, earlier = [], []
         for outcome in outcomes:
             places = self._index.places(outcome)
             first = np.full(len(self._own), np.iinfo(np.int32).max)
             np.minimum.at(first, places[:, 0], places[:, 1])
             has_it = np.isin(np.arange(len(first)), places[:, 0])
+            # "Sustained" comes before "burns", but only because they tell of one thing.
+            related = (i for i in self._items if outcome.word in (i.word, i.about.strip("'")))
+            same = _keys(np.concatenate([self._index.places(item) for item in related]))
+            kept = is_happening & (rows[:, 1] < first[rows[:, 0]]) & ~np.isin(keys, same)
             before = [
-                own[own[:, 1] < first[own[:, 0]]] if _may_precede(item, outcome) else own[:0]
-                for item, own in zip(self._items, self._places, strict=True)
+                own[mask] for own, mask in zip(self._places, np.split(kept, ends), strict=False)
             ]
             told = incidence([np.unique(own[:, 0]) for own in before], len(first))
             tests.append(Counts.of(told, has_it, self._own & ~has_it, self._strata))
@@ -103,8 +115,16 @@ class Comparer:
         return [*(int(values.sum()) for values in sums), *effect(counts, n), p, q, self._script]
 
 
-def _may_precede(item: Item, outcome: Item) -> bool:
-    return _is_happening(item) and item.word != outcome.word
+def _firsts(found: Iterable[Item], key: Callable[[Item], Hashable]) -> list[Item]:
+    firsts: dict[Hashable, Item] = {}
+    for item in found:
+        firsts.setdefault(key(item), item)
+    return list(firsts.values())
+
+
+def _keys(places: np.ndarray) -> np.ndarray:
+    """One number for each place."""
+    return places[:, 0].astype(np.int64) << 32 | places[:, 1]
 
 
 def _is_happening(item: Item) -> bool:

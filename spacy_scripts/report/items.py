@@ -17,6 +17,8 @@ STEP, FAILED_STEP, WANTED_STEP = "step", "failed step", "wanted step"
 EVENT, FAILURE, WISH, STATE, PARTICIPANT = "event", "failure", "wish", "state", "participant"
 PHRASE = "stock phrase"
 """Boilerplate. It is no event, but one group may have more of it."""
+THING = "noun"
+"""The word for something that takes part, which may be a finer thing than its participant."""
 SUBJECT, OBJECT = "subject", "object"
 ANY_FAILURE, ANY_CRITICISM = "any failure", "any criticism"
 """Items that pool many words, each of which may be too rare to show a difference."""
@@ -43,27 +45,27 @@ class Item(NamedTuple):
     word: str
     """A step, a participant, a verb with its particle, or an adjective with any "not"."""
     about: str = ""
-    """The participant, or else the noun, that it is told of."""
+    """The participant or the noun that it is told of."""
     role: str = ""
     """How `about` takes part: `SUBJECT`, `OBJECT` or a preposition. `NOUN` marks "no refund"."""
 
     def __str__(self) -> str:
         if self.kind in (FAILED_STEP, WANTED_STEP):
             return f"{self.word} ({self.kind.split()[0]})"
-        word = self.word
+        word, about = self.word, self.about.strip("'")
         if self.kind == WISH:
             word = f"{word} (wanted)"
         elif self.kind == FAILURE and word != ANY_FAILURE:
             word = f"no {word}" if self.role == NOUN else f"not {word}"
         if self.role == SUBJECT:
-            return f"{self.about}: {word}"
+            return f"{about}: {word}"
         preposition = "" if self.role in (OBJECT, NOUN) else self.role
-        return " ".join(filter(None, [word, preposition, self.about]))
+        return " ".join(filter(None, [word, preposition, about]))
 
 
 def is_broad(name: str, kind: str) -> bool:
     """Whether an item, given by its name, covers words of many meanings."""
-    return kind == PARTICIPANT or name.endswith((ANY_FAILURE, ANY_CRITICISM))
+    return kind in (PARTICIPANT, THING) or name.endswith((ANY_FAILURE, ANY_CRITICISM))
 
 
 def items_of(event: Event, step: str | None) -> Iterator[Item]:
@@ -77,6 +79,7 @@ def items_of(event: Event, step: str | None) -> Iterator[Item]:
         for argument in (*event.arguments, *(argument for _, argument in event.preps)):
             if argument and argument.label:
                 yield Item(PARTICIPANT, argument.label)
+            yield from (Item(THING, noun) for noun in _noun(argument))
     if event.kind != chains.STATE:
         yield from _event_items(event, EVENT if event.happened else FAILURE if failed else WISH)
     elif event.happened or event.status == NEGATED:
@@ -87,7 +90,7 @@ def items_of(event: Event, step: str | None) -> Iterator[Item]:
 
 def _with_subject(kind: str, word: str, event: Event) -> Iterator[Item]:
     yield Item(kind, word)
-    if about := _name(event.subj):
+    for about in _names(event.subj):
         yield Item(kind, word, about, SUBJECT)
 
 
@@ -100,19 +103,24 @@ def _event_items(event: Event, kind: str) -> Iterator[Item]:
         yield from _with_subject(kind, ANY_FAILURE, event)
     if word not in _EMPTY_VERBS:
         yield from _with_subject(kind, word, event)
-    if about := _name(event.dobj):
+    for about in _names(event.dobj):
         yield Item(kind, word, about, OBJECT)
     for prep, argument in event.preps:
-        if about := _name(argument):
+        for about in _names(argument):
             yield Item(kind, word, about, prep)
 
 
-def _name(argument: Argument | None) -> str | None:
-    """The participant in a slot, or else its noun."""
-    if argument is None or argument.label:
-        return argument and argument.label
-    word = argument.lemma.lower()
-    return word if word not in _PRONOUNS and nouns().senses(word) and word.isalpha() else None
+def _names(argument: Argument | None) -> list[str]:
+    """The participant in a slot, and its noun, in quotes so that it is never taken for one."""
+    labels = [argument.label] if argument and argument.label else []
+    return labels + [f"'{noun}'" for noun in _noun(argument)]
+
+
+def _noun(argument: Argument | None) -> list[str]:
+    """The common noun in a slot, if it has one that is not its participant's name."""
+    word = argument.lemma.lower() if argument else ""
+    is_noun = word.isalpha() and word not in _PRONOUNS and nouns().senses(word)
+    return [word] if argument and is_noun and word != argument.label else []
 
 
 class Index:
