@@ -131,6 +131,17 @@ commands:
     help: Train the encoder frame parser, and tune it on the development documents (extra `train`)
     script: [*exemplars, python -m research.frames.train_encoder]
 
+  - name: gravity-train
+    help: Train the report's measure of gravity on the encoder's sentence vectors
+    script: ['python -m research.report.train "${vars.shared}"']
+
+  # The report
+  - name: report-evaluate
+    help: Score the ranking on planted incidents, and the differences on shuffled and planted groups
+    script:
+      - 'python -m research.report.evaluate ranking "${vars.shared}" test'
+      - 'python -m research.report.evaluate groups "${vars.shared}/accounts/airline.csv" Recommended flight'
+
   # Speed
   - name: benchmark-components
     help: Time the components beside the plain stack (needs spacy-wordnet and coreferee's weights)

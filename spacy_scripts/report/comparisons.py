@@ -33,9 +33,8 @@ class Comparer:
 
     def __init__(self, counts: ScriptCounts, findings: Findings) -> None:
         self._script, self._findings, self._index = counts.script, findings, counts.index
-        # Of items with one name, or with one word in the same stories, only the first is tested.
         common = (item for item in counts.index if counts.index.count(item) >= MIN_STORIES)
-        distinct = _firsts(common, lambda item: (item[:2], self._index.stories(item).tobytes()))
+        distinct = _firsts(common, self._signature)
         distinct.sort(key=self._index.count, reverse=True)
         self._items = _firsts(distinct, lambda item: (item.kind, str(item)))
         self._places = [counts.index.places(item) for item in self._items]
@@ -96,6 +95,10 @@ class Comparer:
             following = places[np.isin(places[:, 0], leading[:, 0])]
             self._findings.precursors.append(row)
             self._findings.places[row] = np.unique(np.concatenate([leading, following]), axis=0)
+
+    def _signature(self, item: Item) -> Hashable:
+        """A word's items in the very same stories are one test, or two if one has an object."""
+        return item.kind, item.word, item.role == items.OBJECT, self._index.stories(item).tobytes()
 
     def _outcomes(self) -> list[Item]:
         """The commonest steps, events and failures that come late in their stories, each once."""

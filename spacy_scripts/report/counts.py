@@ -24,6 +24,13 @@ _RELATIONS = {
 }
 
 
+def _commonest_words(words: Counter[str]) -> str:
+    spellings: dict[str, str] = {}
+    for word, _ in words.most_common():
+        spellings.setdefault(word.casefold(), word)
+    return ", ".join(list(spellings.values())[:MOST_WORDS])
+
+
 class ScriptCounts:
     """Add each story of a script, and then write its rows into the findings."""
 
@@ -34,6 +41,7 @@ class ScriptCounts:
         self.events = 0
         self._typed, self._steps = typed, StepCounter()
         self._words: dict[str, Counter[str]] = defaultdict(Counter)
+        self._step_words: dict[str, Counter[str]] = defaultdict(Counter)
 
     def add(self, number: int, story: Digest, boilerplate: Mapping[str, int]) -> None:
         """`boilerplate` has the offset of each phrase that was set aside in the story."""
@@ -45,6 +53,9 @@ class ScriptCounts:
         found = ((item, e.token) for e in told for item in items_of(e, step_of(e, self._typed)))
         for item, token in dict.fromkeys(found):
             self.index.add(item, number, offsets[token])
+        for event in told:
+            if event.happened and (step := step_of(event, self._typed)):
+                self._step_words[step][items.word_of(event)] += 1
         for phrase, offset in boilerplate.items():
             self.index.add(Item(items.PHRASE, phrase), number, offset)
         for label, word in story.words:
@@ -66,8 +77,8 @@ class ScriptCounts:
                 left = np.setdiff1d(left, found[:, 0])
             places.append(np.column_stack([left, np.full_like(left, WHOLE_STORY)]))
             happened, failed, wanted, missing = (len(np.unique(own[:, 0])) for own in places)
-            share = self.share(happened)
-            row = StepRow(self.script, name, share, happened, failed, wanted, missing)
+            share, words = self.share(happened), _commonest_words(self._step_words[name])
+            row = StepRow(self.script, name, share, happened, failed, wanted, missing, words)
             findings.steps.append(row)
             keys = row, (row, "failed"), (row, "wanted"), (row, "missing")
             findings.places.update(zip(keys, places, strict=True))
@@ -75,10 +86,7 @@ class ScriptCounts:
     def add_participants(self, findings: Findings) -> None:
         """Each participant, and what it is, does, undergoes and does not do."""
         for item, count in self._commonest(items.PARTICIPANT, least=1):
-            spellings: dict[str, str] = {}
-            for word, _ in self._words[item.word].most_common():
-                spellings.setdefault(word.casefold(), word)
-            words = ", ".join(list(spellings.values())[:MOST_WORDS])
+            words = _commonest_words(self._words[item.word])
             row = ParticipantRow(self.script, item.word, self.share(count), count, words)
             findings.participants.append(row)
             findings.places[row] = self.index.places(item)

@@ -63,6 +63,11 @@ class Item(NamedTuple):
         return " ".join(filter(None, [word, preposition, about]))
 
 
+def word_of(event: Event) -> str:
+    """An event's verb with its particle, its noun or its adjective."""
+    return f"{event.verb} {event.particle}" if event.particle else event.verb
+
+
 def is_broad(name: str, kind: str) -> bool:
     """Whether an item, given by its name, covers words of many meanings."""
     return kind in (PARTICIPANT, THING) or name.endswith((ANY_FAILURE, ANY_CRITICISM))
@@ -95,7 +100,7 @@ def _with_subject(kind: str, word: str, event: Event) -> Iterator[Item]:
 
 
 def _event_items(event: Event, kind: str) -> Iterator[Item]:
-    word = f"{event.verb} {event.particle}" if event.particle else event.verb
+    word = word_of(event)
     if event.kind == NOUN:
         yield Item(kind, word, role=NOUN if kind == FAILURE else "")
         return

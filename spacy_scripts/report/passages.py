@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 
 from .. import storage
 from ..analysis import Analysis, load_encoder
-from ..analysis.clauses import clause_numbers
+from ..analysis.clauses import clause_numbers, is_negation
 from ..chains import HAPPENED, VERB
 from ..participants.learned.vectors import bag_vectors
 
@@ -61,10 +61,11 @@ class Passages(NamedTuple):
 def _sentences(analysis: Analysis) -> list[tuple[list[int], list[int]]]:
     """Each sentence's words, and those of them in clauses that happened."""
     tree, clauses = analysis.tree, clause_numbers(analysis.tree)
-    happened = {}
-    # A clause has the status of its verb, or else of its first state or event noun.
-    for found in sorted(analysis.predicates, key=lambda predicate: predicate.kind != VERB):
-        happened.setdefault(clauses[found.clause.verb], found.status == HAPPENED)
+    # A clause has the status of its verb, or else of a negation, or of its first state or noun.
+    told = [(p.kind, clauses[p.clause.verb], p.status == HAPPENED) for p in analysis.predicates]
+    happened = {clause: value for _, clause, value in reversed(told)}
+    happened |= {clauses[word]: False for word in range(len(tree)) if is_negation(tree, word)}
+    happened |= {clause: value for kind, clause, value in reversed(told) if kind == VERB}
     sentences = defaultdict(list)
     for word, sentence in enumerate(tree.sentences):
         sentences[sentence].append(word)

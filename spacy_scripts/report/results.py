@@ -38,7 +38,7 @@ class StoryRow(NamedTuple):
 
 
 class StepRow(NamedTuple):
-    """A step. Each story counts once, under the first of the last four that is true of it."""
+    """A step. Each story counts once, under the first of the four counts that fits it."""
 
     script: str
     step: str
@@ -49,6 +49,8 @@ class StepRow(NamedTuple):
     """It was denied, refused, or tried in vain."""
     wanted: int
     missing: int
+    words: str
+    """The commonest words for it."""
 
 
 class ParticipantRow(NamedTuple):

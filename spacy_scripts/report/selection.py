@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence
 from heapq import nsmallest
 from typing import Any, NamedTuple
 
-from ..steps.usual import Step
 from .comparisons import overlapping
 from .graph import Graph, graph_of
 from .groups import Contrast
-from .items import is_broad
+from .items import PARTICIPANT, THING, is_broad
 from .paths import main_steps
 from .results import Description, Difference, Findings, Part, StepRow, StoryRow
 
@@ -28,6 +27,12 @@ class Comparison(NamedTuple):
     more: list[list[Difference]]
     less: list[list[Difference]]
 
+    @property
+    def leading(self) -> list[Difference]:
+        """The findings for a summary: the definite ones first."""
+        firsts = (rows[0] for rows in self.more)
+        return sorted(firsts, key=lambda row: row.kind in (PARTICIPANT, THING))
+
 
 class PartView:
     """One script's rows, as the template takes them."""
@@ -40,7 +45,7 @@ class PartView:
         self.paths = _grouped(self._own(findings.paths), "group")
         main = [part.steps.steps[n] for n in main_steps(part.steps)]
         by_name = {row.step: row for row in self.steps}
-        self.main: list[tuple[Step, StepRow]] = [(step, by_name[step.name]) for step in main]
+        self.main = [by_name[step.name] for step in main]
         told = nsmallest(MOST_STEPS, self.steps, key=lambda row: row.missing)
         self.rare_steps = [row for row in self.steps if row not in told and part.steps.typed]
         self.steps = [row for row in self.steps if row in told]

@@ -89,7 +89,7 @@ def test_hostile_text_stays_text_even_without_the_policy(visit, name):
         shown = ["label", "verb", "noun", "id", "step", "title", "empty", "group"]
     assert not page.evaluate("'ran' in window")
     assert page.locator("img, [onfocus]").count() == 0
-    text = page.inner_text("body")
+    text = page.evaluate("document.querySelector('#data')?.remove(), document.body.textContent")
     assert [name for name in shown if hostile(name)[:70] not in text] == []
 
 

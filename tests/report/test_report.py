@@ -55,7 +55,7 @@ def test_each_story_counts_once_for_a_step(shop):
     ]
     found = analyse(shop(*course, id=n) for n, course in enumerate(courses))
     [pay] = found.steps
-    assert pay == ("shop", "pay", 2 / 6, 2, 1, 1, 2)
+    assert pay == ("shop", "pay", 2 / 6, 2, 1, 1, 2, "pay")
     assert found.evidence(pay, "failed") == [{"id": 2, "sentence": "I pay the bill ."}]
     assert [row["id"] for row in found.evidence(pay, "missing")] == [4, 5]
     assert {row.participant: row.stories for row in found.participants} == {"buyer": 3, "bill": 2}
@@ -98,9 +98,10 @@ def test_a_story_that_breaks_off_is_marked(shop):
 
 def test_boilerplate_is_no_event_but_is_named_and_compared(shop):
     stock = "ring very long and loud brass bell"
-    clauses = [[("weigh apple", "drop pear")[n >> bit & 1] for bit in range(4)] for n in range(16)]
-    stories = [shop(*own, stock, mood="bad") for own in clauses]
-    stories += [shop(*own, "weigh pear", "weigh pear", mood="good") for own in clauses]
+    nouns = "cat dog hat pen cup box bag jar fig egg pot map key rug bun ham".split()
+    clauses = [[f"{verb} {noun}" for verb in ("see", "weigh", "lift", "drop")] for noun in nouns]
+    stories = [shop(*own, stock, own[0], mood="bad") for own in clauses]
+    stories += [shop(*own, *own[1:], mood="good") for own in clauses]
     page = render_report(stories, by="mood")
     assert not [row for row in page.descriptions if row.word == "ring"]
     assert "Set aside as boilerplate" in page

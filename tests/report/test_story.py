@@ -26,9 +26,9 @@ def marks(html):
 
 
 def test_each_ple_stands_beside_its_sentence(tell):
-    first, second = map(text_of, sentences(tell("push cart", "pay bill")))
+    first, second = map(text_of, sentences(tell("push cart", "weigh pear")))
     assert "push the cart" in first and first.endswith("push(buyer, cart, O)")
-    assert "pay the bill" in second and second.endswith("pay(buyer, bill, O)")
+    assert "weigh the pear" in second and second.endswith("weigh(buyer, goods, O)")
 
 
 def test_a_participant_has_one_colour_of_its_own_in_all_stories(tell):
@@ -100,7 +100,8 @@ def test_an_empty_story_is_an_empty_picture(tell):
 
 
 def test_states_event_nouns_and_status_are_drawn(pipeline):
-    nlp = pipeline(("participant_labeler", {"script": "restaurant"}), "ple_extractor")
+    config = {"script": "restaurant", "method": "fast"}
+    nlp = pipeline(("participant_labeler", config), "ple_extractor")
     doc = nlp("The soup was cold. There was a long delay. We didn't pay. I wanted to leave.")
     cold, delay, pay, leave = map(text_of, sentences(doc))
     assert cold.endswith("cold(food) state") and "delay(O) noun" in delay
