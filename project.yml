@@ -114,7 +114,7 @@ commands:
     script: ['python -m research.labeler.train "${vars.inscript}" "${vars.corpora}"']
   - name: induction-train
     help: Train the models of induction and of paraphrases on MCScript (after labeller-train)
-    script: ['python -m research.induction.train "${vars.shared}"']
+    script: ['python -m research.induction.train "${vars.corpora}"']
   - name: counts-train
     help: Train the count models and the steps of the bundled scripts
     script: ['python -m research.prediction.counts_train "${vars.inscript}"']

@@ -1,172 +1,160 @@
-"""Scripts induced from InScript's raw training stories, scored on its test stories."""
+"""Scripts induced from the raw stories of MCScript's labeled scenarios, scored on their labels.
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping
+Each scenario is induced and labeled with weights and thresholds from the other nine.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
-from typing import Annotated, Any
 
+import numpy as np
 import srsly
 import typer
 from tqdm import tqdm
 
-from research.coreference.training import train_resolver
-from research.corpora.gold import DEFAULT_PATH, GoldStory, chain, load_stories
-from research.induction.matching import label_b_cubed, match_labels, renamed
-from spacy_scripts.analysis import Analysis
-from spacy_scripts.chains import Chain
-from spacy_scripts.clusters import Given, Resolver
-from spacy_scripts.evaluation.cloze import Ranks, rank_cases, summarise
-from spacy_scripts.evaluation.cloze_cases import cases_of
+from research.corpora.gold import GoldStory
+from research.induction.matching import match_labels, renamed
+from research.induction.paraphrases import participant_labels, written_steps
+from research.induction.train import Scenario, load_scenarios, train
 from spacy_scripts.evaluation.labels import micro_f1
-from spacy_scripts.evaluation.tables import SYSTEMS, markdown, with_interval
-from spacy_scripts.events import chain_of
-from spacy_scripts.events.extraction import extract_events
-from spacy_scripts.induction import induce
-from spacy_scripts.induction.counts import NounCounts
-from spacy_scripts.induction.proposal import ENOUGH_STORIES, propose
-from spacy_scripts.participants import views
-from spacy_scripts.participants.labeler import Labeler, Labeling
-from spacy_scripts.participants.learned.labeler import LearnedLabeler
-from spacy_scripts.prediction.methods import train
-from spacy_scripts.script_set import ScriptSet
+from spacy_scripts.induction import Proposal, induce
+from spacy_scripts.induction.model import Model
 from spacy_scripts.scripts import Participant, Script
+from spacy_scripts.steps.listed import ListedSteps
+from spacy_scripts.steps.paraphrases import ParaphrasedSteps, Weights
 
-TUNED = ("bath", "bus", "cake", "grocery", "library")
 FREQUENT_NOUNS = 15
+FREQUENT_VERBS = 20
+WRITTEN_PHRASES = 3
+COMMON_STEP = 1 / 3
+"""The share of the stories that tell a common step."""
 FIRST_PERSON = frozenset("i me my mine myself we us our ours ourselves".split())
-PREDICTORS = ("ple_bigram", "neural")
-FOR_CLOZE = ("Induced", "Induced, default pipeline", "Bundled, default pipeline")
-MEASURES = {"f1": "F1", "f1_no_i": "without I/we", "b3": "B³", "b3_no_i": "without I/we"}
 
-System = Callable[[Analysis], Labeling]
 Labels = dict[Hashable, str | None]
+Found = Sequence[Mapping[int, str]]
+"""For each story, the labels of its words."""
+Scores = dict[str, dict[str, float]]
+"""By system and then by measure."""
 
 
-def systems(scenario: str, stories: list[GoldStory], resolver: Resolver) -> dict[str, System]:
-    """Each way to label a scenario, given its training stories and a resolver that is new to it."""
-
-    def noun_counts(size: int) -> NounCounts:
-        counts = NounCounts()
-        for story in stories[:size]:
-            counts.add(story.tree, resolver(story.analysis))
-        return counts
-
-    def without_gold(script: Script) -> System:
-        labeler = Labeler(script)
-
-        def label(analysis: Analysis) -> Labeling:
-            entities = resolver(analysis, None, labeler.hypernyms.listed)
-            chain_of = {m.head: n for n, entity in enumerate(entities) for m in entity.mentions}
-            return labeler(analysis, Given(chain_of))
-
-        return label
-
-    whole = noun_counts(len(stories))
-    return {
-        "Narrator and frequent nouns": without_gold(frequent_nouns(whole)),
-        "Induced": without_gold(propose(whole, "induced", {}).script),
-        f"Induced from {ENOUGH_STORIES} stories": without_gold(
-            propose(noun_counts(ENOUGH_STORIES), "induced", {}).script
-        ),
-        "Induced, default pipeline": LearnedLabeler(induce(s.doc for s in stories).script),
-        "Bundled, default pipeline": ScriptSet.load(scenario),
-    }
+def by_token(stories: Sequence[GoldStory], found: Found) -> Labels:
+    """The labels by story and token."""
+    pairs = zip(stories, found, strict=True)
+    return {(s.id, s.tree.tokens[w]): name for s, own in pairs for w, name in own.items() if w >= 0}
 
 
-def frequent_nouns(counts: NounCounts) -> Script:
-    """The baseline: the narrator, and one label for each of the nouns in most stories."""
-    participants = {term: Participant(words=(term,)) for term in counts.commonest(FREQUENT_NOUNS)}
-    return Script("baseline", {"I": Participant()} | participants, "I")
+def participant_scores(stories: Sequence[GoldStory], found: Found) -> dict[str, float]:
+    """F1 over all tokens, under one matching of labels for all of a scenario's stories."""
+    gold: Labels = {(s.id, token): name for s in stories for token, name in s.participants.items()}
+    ours = by_token(stories, found)
+    matched = renamed(ours, match_labels(ours, gold))
+    skipped = {(s.id, token.i) for s in stories for token in s.doc if token.lower_ in FIRST_PERSON}
+    rest = ({k: v for k, v in side.items() if k not in skipped} for side in (matched, gold))
+    return {"participants": _scores(matched, gold)[2], "without I/we": _scores(*rest)[2]}
 
 
-def agreement(system: System, stories: list[GoldStory]) -> dict[str, float]:
-    """The scores over one scenario's stories, under one matching of labels for all of them."""
-    found: Labels = {}
-    gold: Labels = {}
-    first_person = set()
-    for story in stories:
-        tree, labels = story.tree, system(story.analysis).labels()
-        found |= {(story.id, tree.tokens[w]): name for w, name in labels.items()}
-        gold |= {(story.id, token): name for token, name in story.participants.items()}
-        first_person |= {(story.id, t.i) for t in story.doc if t.lower_ in FIRST_PERSON}
-    matched, scores = renamed(found, match_labels(found, gold)), {}
-    for suffix, skipped in ("", set()), ("_no_i", first_person):
-        ours, theirs = ({k: v for k, v in s.items() if k not in skipped} for s in (matched, gold))
-        for name, score in ("f1", micro_f1(ours, theirs)), ("b3", label_b_cubed(ours, theirs)):
-            scores[name + suffix] = score.f1 if score else 0.0
+def verb_labels(stories: Sequence[GoldStory], found: Found) -> tuple[Labels, Labels]:
+    """The steps found for the verbs, and the gold ones. The corpus leaves event nouns unlabeled."""
+    gold: Labels = {(s.id, token): name for s in stories for token, name in s.events.items()}
+    verbs = {(s.id, t.i) for s in stories for t in s.doc if t.pos_ in ("VERB", "AUX")} | set(gold)
+    return {item: step for item, step in by_token(stories, found).items() if item in verbs}, gold
+
+
+def step_scores(stories: Sequence[GoldStory], found: Found, order: Sequence[str]) -> dict:
+    """F1 after a one-to-one matching, and the pairs of common gold steps that `order` has right."""
+    ours, gold = verb_labels(stories, found)
+    names = match_labels(ours, gold)
+    pairs = [(names.get(first), names.get(second)) for first, second in combinations(order, 2)]
+    right = gold_order(stories)
+    judged = [pair in right for pair in pairs if pair in right or pair[::-1] in right]
+    scores = {"steps": _scores(renamed(ours, names), gold)[2]}
+    return scores | {"right pairs": sum(judged), "pairs": len(judged), "gold pairs": len(right)}
+
+
+def gold_order(stories: Sequence[GoldStory]) -> set[tuple]:
+    """The pairs of common steps, in the order in which most stories first tell them."""
+    told = [dict.fromkeys(step for _, step in sorted(s.events.items()) if step) for s in stories]
+    counts = Counter(step for story in told for step in story)
+    # "evoking" marks any mention of the whole scenario, which has no place among its steps.
+    common = {step for step, n in counts.items() if n >= COMMON_STEP * len(told)} - {"evoking"}
+    pairs = Counter(p for story in told for p in combinations(story, 2) if common.issuperset(p))
+    return {pair for pair, n in pairs.items() if n > pairs[pair[1], pair[0]]}
+
+
+def baseline(scenario: Scenario) -> dict[str, float]:
+    """The narrator and the commonest nouns; the commonest verbs, in their mean order of telling."""
+    stories, terms = scenario.stories, scenario.nouns.counts.commonest(FREQUENT_NOUNS)
+    script = Script("baseline", {"I": Participant()} | {t: Participant((), (t,)) for t in terms}, "I")
+    verbs = [{w: s.tree.lemmas[w] for w in s.analysis.clauses.verbs()} for s in stories]
+    counts = Counter(verb for story in verbs for verb in dict.fromkeys(story.values()))
+    places: dict[str, list[float]] = {verb: [] for verb, _ in counts.most_common(FREQUENT_VERBS)}
+    for story, own in zip(stories, verbs, strict=True):
+        for word, verb in own.items():
+            places.get(verb, []).append(word / len(story.tree))
+    found = [{word: verb for word, verb in own.items() if verb in places} for own in verbs]
+    order = sorted(places, key=lambda verb: np.mean(places[verb]))
+    labels = participant_labels(script, stories, "fast")
+    return participant_scores(stories, labels) | step_scores(stories, found, order)
+
+
+def induced(stories: list[GoldStory], proposal: Proposal, weights: Weights, method: str) -> dict:
+    """The scores of an induced file, as a pipeline with that method reads it."""
+    script = proposal.script
+    labels, tagger = participant_labels(script, stories, method), ParaphrasedSteps(script, weights)
+    found = [tagger(s.read(method), own) for s, own in zip(stories, labels, strict=True)]
+    scores = participant_scores(stories, labels) | step_scores(stories, found, list(script.steps))
+    claims = [step_scores(stories, found, pair) for pair in proposal.supported]
+    return scores | {f"{key} claimed": sum(c[key] for c in claims) for key in ("right pairs", "pairs")}
+
+
+def written(stories: list[GoldStory], script: Script, weights: Weights) -> Scores:
+    """Steps that list a few phrases from half of the stories, scored on the other half."""
+    scores = {}
+    for method in ("best", "fast"):
+        labels = participant_labels(script, stories, method)
+        steps = written_steps(script, stories[::2], labels[::2], method, WRITTEN_PHRASES)
+        file, test = replace(script, steps=steps, asides=()), stories[1::2]
+        taggers = {"listed": ListedSteps(file), "with paraphrases": ParaphrasedSteps(file, weights)}
+        for name, tagger in taggers.items():
+            found = [tagger(s.read(method), own) for s, own in zip(test, labels[1::2], strict=True)]  # type: ignore[operator]
+            values = _scores(*verb_labels(test, found))
+            scores[f"Written, {name}, {method}"] = dict(zip(("P", "R", "steps"), values, strict=True))
     return scores
 
 
-def cloze(system: System, training: list[GoldStory], test: list[GoldStory]) -> dict[str, Ranks]:
-    """Each predictor's ranks for the gold cases, when all that it sees is the system's events."""
-
-    def events(story: GoldStory) -> Chain:
-        views.store(story.doc, story.analysis, system(story.analysis))
-        extract_events(story.doc, story.analysis)
-        return chain_of(story.doc, story.id)
-
-    cases = [
-        cases_of(events(s), chain(s, "gold", "gold"), {v for v, step in s.events.items() if step})
-        for s in test
-    ]
-    chains = list(map(events, training))
-    return {method: rank_cases(train(chains, method), cases) for method in PREDICTORS}
+def scenario_scores(scenario: Scenario, model: Model, weights: Weights) -> Scores:
+    """Every system's scores on one scenario."""
+    stories = scenario.stories
+    proposal = induce((story.doc for story in stories), model=model)
+    scores = {f"Induced, {m}": induced(stories, proposal, weights, m) for m in ("best", "fast")}
+    return {"Baseline": baseline(scenario)} | scores | written(stories, proposal.script, weights)
 
 
-def main(
-    inscript: Annotated[Path, typer.Argument()] = Path(DEFAULT_PATH),
-    output: Path = Path("metrics/induction"),
-    split: str = "test",
-) -> None:
-    """Write the scores as JSON and Markdown."""
-    stories: defaultdict[tuple[str, str], list[GoldStory]] = defaultdict(list)
-    for story in load_stories(inscript):
-        stories[story.scenario, story.split].append(story)
-    halves = list(TUNED), sorted({scenario for scenario, _ in stories} - set(TUNED))
-    labels: defaultdict[str, dict[str, Any]] = defaultdict(dict)
-    ranks: defaultdict[str, defaultdict[str, list[Ranks]]] = defaultdict(lambda: defaultdict(list))
-    for half, other in halves, halves[::-1]:
-        # The shipped resolver has learned from every scenario's gold chains.
-        seen = [story for name in other for story in stories[name, "train"]]
-        links = train_resolver((story.analysis, story.clusters) for story in seen)
-        for scenario in tqdm(half, "Scenarios"):
-            training, test = stories[scenario, "train"], stories[scenario, split]
-            for name, system in systems(scenario, training, Resolver.from_weights(links)).items():
-                labels[name][scenario] = agreement(system, test)
-                if name in FOR_CLOZE:
-                    for method, part in cloze(system, training, test).items():
-                        ranks[name][method].append(part)
-    scores = {
-        name: {method: summarise(Ranks.join(parts)) for method, parts in methods.items()}
-        for name, methods in ranks.items()
-    }
-    output.mkdir(parents=True, exist_ok=True)
-    srsly.write_json(output / "induction.json", {"participants": labels, "cloze": scores})
-    (output / "induction.md").write_text(_report(labels, scores, halves), encoding="utf-8")
+def summary(scores: Mapping[str, Scores]) -> Scores:
+    """The means over scenarios, but the totals of the counts of pairs."""
+    totals: defaultdict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for systems in scores.values():
+        for system, measures in systems.items():
+            for measure, value in measures.items():
+                totals[system][measure] += value if "pairs" in measure else value / len(scores)
+    return {name: {m: round(value, 3) for m, value in own.items()} for name, own in totals.items()}
 
 
-def _report(
-    labels: Mapping[str, Any], scores: Mapping[str, Any], halves: tuple[list[str], list[str]]
-) -> str:
-    def means(name: str, scenarios: list[str]) -> list[str]:
-        totals = (sum(labels[name][s][measure] for s in scenarios) for measure in MEASURES)
-        return [f"{total / len(scenarios):.3f}" for total in totals]
+def _scores(found: Mapping, gold: Mapping) -> tuple[float, float, float]:
+    return micro_f1(found, gold) or (0.0, 0.0, 0.0)
 
-    tuned, unseen = halves
-    parts = {"Scenarios not tuned on": unseen, "Tuned on": tuned, "All": tuned + unseen}
-    tables = [
-        markdown([title, *MEASURES.values()], ([name, *means(name, part)] for name in labels))
-        for title, part in parts.items()
-    ]
-    rows = ([scenario, *means("Induced", [scenario])] for scenario in unseen + tuned)
-    tables.append(markdown(["Induced", *MEASURES.values()], rows))
-    rows = (
-        [f"{name}: {SYSTEMS[method]}", *(with_interval(summary, m) for m in ("r@1", "r@10", "mrr"))]
-        for name, methods in scores.items()
-        for method, summary in methods.items()
-    )
-    tables.append(markdown(["Cloze", "R@1", "R@10", "MRR"], rows))
-    return "\n".join(["# Induced scripts on InScript\n", *tables])
+
+def main(corpora: Path, output: Path = Path("metrics/induction.json")) -> None:
+    """Write the scores of each scenario and their summary."""
+    scenarios, scores = load_scenarios(corpora), {}
+    for name, scenario in tqdm(scenarios.items(), "Scenarios"):
+        others = [other for other in scenarios.values() if other is not scenario]
+        scores[name] = scenario_scores(scenario, *train(others))
+    output.parent.mkdir(parents=True, exist_ok=True)
+    srsly.write_json(output, {"summary": summary(scores), "scenarios": scores})
+    typer.echo(srsly.json_dumps(summary(scores), indent=2))
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ from spacy_scripts.scripts import Script
 from spacy_scripts.steps import paraphrases
 from spacy_scripts.steps.similarity import Features, weighted_sum
 
-THRESHOLDS = list(product((0.4, 0.5, 0.6), (0.2, 0.25, 0.3)))
+THRESHOLDS = list(product((0.4, 0.5, 0.6), (0.1, 0.15, 0.2)))
 """The candidates for `min_item` and `min_pair`."""
 _PAIRS_WEIGHT = 1000  # What each scenario's pairs weigh together, beside the penalty on weights.
 

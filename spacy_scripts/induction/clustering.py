@@ -7,23 +7,28 @@ import numpy as np
 from ..steps.similarity import unit
 
 # Set by judgement.
+EVIDENCE_PENALTY = 0.25
+"""Vectors that are means over many stories have little noise, so they all look more alike."""
+_AMPLE_STORIES = 40
 _NEIGHBOURS = 8
 _RARE = 0.002  # The background's share of stories for a word that it lacks.
 
 
 def average_link(
     similarity: np.ndarray,
-    sizes: np.ndarray,
+    stories: np.ndarray,
     threshold: float,
     seeds: int = 0,
     joins: Iterable[tuple[int, int]] = (),
 ) -> list[list[int]]:
     """The groups of rows, each led by its first row.
 
+    `stories` has each row's number of stories. Groups with many must be more alike to be merged.
     The first `seeds` rows stay apart from each other, and each pair of `joins` is merged outright.
     """
-    groups = [[row] for row in range(len(sizes))]
-    similarity, sizes = similarity.astype(float), sizes.astype(float)
+    groups = [[row] for row in range(len(stories))]
+    similarity, stories = similarity.astype(float), stories.clip(1).astype(float)
+    sizes = np.sqrt(stories)
     similarity[:seeds, :seeds] = -np.inf
     np.fill_diagonal(similarity, -np.inf)
 
@@ -32,13 +37,17 @@ def average_link(
         merged = np.average(similarity[pair], axis=0, weights=sizes[pair])
         similarity[kept] = similarity[:, kept] = merged
         similarity[gone] = similarity[:, gone] = -np.inf
-        sizes[kept] += sizes[gone]
+        sizes[kept], stories[kept] = sizes[pair].sum(), stories[pair].sum()
         groups[kept], groups[gone] = groups[kept] + groups[gone], []
 
     for kept, gone in map(sorted, joins):
         if groups[kept] and groups[gone] and gone >= seeds:
             join(kept, gone)
-    while similarity.size and similarity.flat[best := similarity.argmax()] >= threshold:
+    while similarity.size:
+        penalties = EVIDENCE_PENALTY * np.sqrt(stories.clip(max=_AMPLE_STORIES) / _AMPLE_STORIES)
+        margins = similarity - np.minimum.outer(penalties, penalties)
+        if margins.flat[best := margins.argmax()] < threshold:
+            break
         join(*sorted(divmod(int(best), len(groups))))
     return [group for group in groups if group]
 

@@ -49,6 +49,11 @@ class NounUsage:
         """Whether it is mostly a name."""
         return 2 * self.spellings.total() > self.uses
 
+    @property
+    def name(self) -> str:
+        """The commonest way to write it, if it is a name."""
+        return self.spellings.most_common(1)[0][0]
+
     def share(self, *traits: str) -> float:
         """The share of its mentions that have one of some traits that exclude each other."""
         return sum(self.traits[trait] for trait in traits) / (self.mentions or 1)
@@ -112,8 +117,7 @@ class NounCounts:
             usage.uses += 1
             usage.sums = {key: usage.sums.get(key, 0) + rows[key][row] for key in rows}
             if mention.kind == "name" or tree.pos[mention.head] == "PROPN":
-                first = mention.head - mention.term.count("_")
-                usage.spellings[" ".join(tree.texts[first : mention.head + 1])] += 1
+                usage.spellings[_full_name(tree, mention)] += 1
             words = tree.conjuncts(mention.governor if mention.role == "conj" else mention.head)
             if any(tree.words[word] in ("i", "me", "myself") for word in words):
                 usage.traits["and I"] += 1
@@ -160,6 +164,16 @@ def is_noun(tree: Tree, mention: Mention) -> bool:
     word = tree.pos[mention.head] in _CONTENT and any(map(str.isalpha, mention.term))
     thing = mention.kind in ("noun", "name") and not mention.measure
     return thing and word and not _has_particle(tree, mention.head)
+
+
+def _full_name(tree: Tree, mention: Mention) -> str:
+    """A name with the capitalised words of its phrase that stand just before it."""
+    first = mention.head - mention.term.count("_")
+    while (
+        first > mention.start and tree.texts[first - 1].istitle() and tree.pos[first - 1] != "DET"
+    ):
+        first -= 1
+    return " ".join(tree.texts[max(first, 0) : mention.head + 1])
 
 
 def _use(tree: Tree, mention: Mention) -> tuple[str, int]:

@@ -16,10 +16,10 @@ MIN_KINDS = 9
 MIN_PURITY = 0.65
 """The share of a hypernym's uses in the corpus that must be the group's."""
 SAFE_INFORMATION = 0.65
-"""The information of a synset that is safe to take from one word."""
+"""The information of a synset that is safe to take from two words."""
 MIN_MATCH_SCORE = 0.4
 """The similarity below which a word is listed although a synset catches it."""
-MAX_SYNSETS = 5
+MAX_SYNSETS = 3
 MAX_WORDS = 24
 
 
@@ -62,7 +62,7 @@ def describe(
 
 def _spelling(word: Noun) -> str:
     if word.usage.is_name:
-        return word.usage.spellings.most_common(1)[0][0]
+        return word.usage.name
     return " ".join(word.term.replace("_", " ").split()) or word.term
 
 
@@ -76,13 +76,17 @@ def _matching_synsets(word: Noun) -> Iterator[int]:
 
 
 def _cover(group: list[Noun], everywhere: Counter[int], unsafe: set[int]) -> list[int]:
-    """The synsets of a group's main words, with a hypernym in place of any that it sums up."""
+    """The synsets that several of a group's words vouch for, or that are its main word's only one.
+
+    A word on its own is safer listed, since its sense may have been mistaken.
+    """
     ours = stories_under(group)
-    recurring = (word.synset for word in group if word is group[0] or word.usage.stories != 1)
-    chosen = {s for s in recurring if s is not None and information()[s] > SAFE_INFORMATION}
-    chosen.update(w.synset for w in group[:1] if w.synset is not None and w.synset not in unsafe)
-    senses = {word.synset for word in group if word.synset is not None}
-    kinds = Counter(ancestor for synset in senses for ancestor in nouns().ancestors(synset))
+    senses = [word.synset for word in group if word.synset is not None]
+    below = Counter(ancestor for synset in senses for ancestor in nouns().ancestors(synset))
+    chosen = {s for s in senses if below[s] > 1 and information()[s] > SAFE_INFORMATION}
+    chosen.update(w.synset for w in group[:1] if w.synset is not None and _is_clear(w))
+    chosen -= unsafe
+    kinds = Counter(ancestor for synset in set(senses) for ancestor in nouns().ancestors(synset))
     for synset, count in kinds.items():
         largest_branch = max((kinds[child] for child in hyponyms().get(synset, ())), default=0)
         if (
@@ -95,6 +99,14 @@ def _cover(group: list[Noun], everywhere: Counter[int], unsafe: set[int]) -> lis
             chosen.add(synset)
     tops = (s for s in chosen if len(chosen & nouns().ancestors(s).keys()) == 1)
     return sorted(tops, key=lambda synset: (-ours[synset], synset))[:MAX_SYNSETS]
+
+
+def _is_clear(word: Noun) -> bool:
+    """Whether a word has its commonest sense, and that is far commoner than all the others."""
+    first, *others = nouns().senses(word.term) or [None]
+    if first is None or first.synset != word.synset:
+        return False
+    return first.tagged + 1 > 2 * sum(other.tagged + 1 for other in others if other)
 
 
 def _attested(group: list[Noun]) -> list[Noun]:

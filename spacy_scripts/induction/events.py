@@ -18,6 +18,8 @@ from .clustering import commonness, cosines, crowding
 
 MAX_PHRASES = 500
 """How many of the commonest phrases are grouped. Set by judgement."""
+NOUN_ODDS = -2.0
+"""The log odds of being a step for an event noun whose verb no story has. Set by judgement."""
 
 
 class Use(NamedTuple):
@@ -51,8 +53,9 @@ class PhraseTable:
         self.phrases = sorted(by_phrase, key=lambda p: (-len(told[p]), p))[:MAX_PHRASES]
         self.members = [by_phrase[phrase] for phrase in self.phrases]
         """For each phrase, the numbers of its uses."""
-        self.sizes = np.array(list(map(len, self.members)))
-        self._shares = np.array([(len(told[p]) - 0.5) / self.stories for p in self.phrases])
+        self._sizes = np.array(list(map(len, self.members)))
+        self.told = np.array([len(told[phrase]) for phrase in self.phrases])
+        """For each phrase, its number of stories."""
         rows = [own for own in added if own]
         self._values = {
             key: np.concatenate([own[key] for own in rows]) for key in next(iter(rows), ())
@@ -94,8 +97,8 @@ class PhraseTable:
 
     def _means(self, values: np.ndarray) -> np.ndarray:
         """For each phrase, the mean of its uses' values."""
-        weights = np.repeat(1 / self.sizes, self.sizes).astype(np.float32)
-        cells = weights, np.concatenate(self.members), np.cumsum([0, *self.sizes])
+        weights = np.repeat(1 / self._sizes, self._sizes).astype(np.float32)
+        cells = weights, np.concatenate(self.members), np.cumsum([0, *self._sizes])
         return csr_matrix(cells, (len(self.phrases), len(self.uses))) @ values
 
     def item_features(self, background: Mapping[str, float]) -> Features:
@@ -103,6 +106,9 @@ class PhraseTable:
         verbs = [phrase.verb for phrase in self.phrases]
         stories = Counter(verb for verb, _ in {(use.phrase.verb, use.story) for use in self.uses})
         own = {name: self._means(v) for name, v in self._values.items() if v.ndim == 1}
+        # The encoder judges only verbs, so an event noun has the odds of its verb.
+        verb_shares = self._means(np.array([use.occurrence.kind == VERB for use in self.uses], "f"))
+        own["is step"] = np.where(verb_shares, own["is step"] / verb_shares.clip(1e-6), NOUN_ODDS)
         return own | {
             "verb's share": np.log([(stories[verb] - 0.5) / self.stories for verb in verbs]),
             "commonness": commonness(verbs, background),
@@ -129,7 +135,7 @@ class PhraseTable:
         return pair_features(described, described) | {
             "distance": abs(places[:, None] - places),
             "crowding": crowding(cosines(np.hstack([vectors["step"], vectors["state"]]))),
-            "both frequent": np.minimum.outer(self._shares, self._shares),
+            "both frequent": np.minimum.outer(self.told, self.told) / self.stories,
         }
 
 
@@ -143,4 +149,4 @@ def _text(tree: Tree, event: Occurrence) -> str:
     """An event in the story's own words, as far as the head of its object if that is near."""
     near = [word for word in event.words if abs(word - event.word) <= 4]
     first = min(near) if event.kind == VERB else event.word
-    return " ".join(tree.words[first : max(near) + 1]).replace(" - ", "-")
+    return " ".join(tree.texts[first : max(near) + 1]).lower().replace(" - ", "-")

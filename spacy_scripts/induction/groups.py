@@ -10,18 +10,21 @@ from scipy.special import expit
 
 from ..steps.similarity import weighted_sum
 from ..wordnet import nouns
+from ..wordnet.verbs import verb_of_noun
 from .clustering import average_link
 from .counts import NounCounts, NounUsage
 from .disambiguation import choose_senses
 from .model import Clustering
 from .noun_features import noun_features, noun_pair_features, use_similarity
-from .taxonomy import field, is_concrete
+from .taxonomy import field, is_circumstance, is_concrete
 
 # Set by judgement.
 MAX_NOUNS = 500
 MIN_NAME_STORIES = 3
 """A name in fewer stories is one story's own."""
-_VAGUE = frozenset("thing stuff way lot bit part kind sort type rest other one couple".split())
+MIN_EVENT_SHARE = 0.4
+"""The share of the stories that makes an event noun, such as "flight", a participant."""
+_VAGUE = frozenset("thing stuff way lot bit part kind sort type rest other one couple time".split())
 
 
 class Noun(NamedTuple):
@@ -60,18 +63,25 @@ class NounTable:
         every = []
         for term, synset, likelihood in zip(self.terms, self.synsets, likelihoods, strict=True):
             usage = self.counts.nouns[term]
-            is_likely = likelihood >= model.min_item and term not in _VAGUE
+            is_likely = likelihood >= model.min_item and self._may_take_part(term, synset)
             share = max(0, usage.stories - 0.5) / self.counts.stories
             every.append(Noun(term, synset, usage, is_likely * likelihood * share))
         rows = [row for row, word in enumerate(every) if word.salience or row < self.seeds]
         words = [every[row] for row in rows]
         similarity = expit(weighted_sum(self.pair_features, model.pair_weights))[np.ix_(rows, rows)]
-        sizes = np.sqrt([word.usage.uses or 1 for word in words])
+        stories = np.array([word.usage.stories for word in words])
         joins = [*_abbreviations(words), *_kinds_of_seeds(words, self.seeds)]
-        found = average_link(similarity, sizes, model.min_pair, self.seeds, joins)
+        found = average_link(similarity, stories, model.min_pair, self.seeds, joins)
         groups = [[words[row] for row in group] for group in found]
         seeded = [group[:1] + _commonest_first(group[1:]) for group in groups[: self.seeds]]
         return every, seeded + list(map(_commonest_first, groups[self.seeds :]))
+
+    def _may_take_part(self, term: str, synset: int | None) -> bool:
+        """Times and measures do not. An event is a step, unless most stories are about it."""
+        usage = self.counts.nouns[term]
+        is_event = 2 * usage.sums.get("is event", 0) > usage.uses and verb_of_noun(term)
+        is_step = is_event and usage.stories < MIN_EVENT_SHARE * self.counts.stories
+        return not (is_step or term in _VAGUE or is_circumstance(synset))
 
 
 def salience(group: list[Noun]) -> float:
@@ -107,8 +117,8 @@ def _sense(term: str, senses: Mapping[str, int | None]) -> int | None:
 def _abbreviations(words: Sequence[Noun]) -> Iterator[tuple[int, int]]:
     """The rows of each name of several words and of its initials: British Airways and BA."""
     names = {word.term: row for row, word in enumerate(words) if word.usage.is_name}
-    for term, row in names.items():
-        initials = "".join(part[:1] for part in term.split("_"))
+    for row in names.values():
+        initials = "".join(part[0] for part in words[row].usage.name.lower().split())
         if len(initials) > 1 and initials in names:
             yield names[initials], row
 

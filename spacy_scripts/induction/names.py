@@ -27,14 +27,15 @@ def unused(names: list[str], taken: Container[str]) -> str:
 
 
 def _names(group: list[Noun]) -> Iterator[str]:
-    total, top = sum(word.usage.stories for word in group), group[0]
+    common = [word for word in group if not word.usage.is_name] or group
+    total, top = sum(word.usage.stories for word in common), common[0]
     if top.usage.stories >= MIN_WORD_SHARE * total:
         yield top.term
     if own := field_of(group):
         yield own
     above = stories_under(group)
-    common = (synset for synset in above if above[synset] >= MIN_HYPERNYM_SHARE * total)
-    for synset in sorted(filter(is_specific, common), key=information().__getitem__, reverse=True):
+    shared = (synset for synset in above if above[synset] >= MIN_HYPERNYM_SHARE * total)
+    for synset in sorted(filter(is_specific, shared), key=information().__getitem__, reverse=True):
         for word in map(str.lower, glossary()[synset].words):
             first = nouns().senses(word)[0]
             if first.synset == synset and first.tagged >= MIN_TAGGED_COUNT:

@@ -9,9 +9,7 @@ from ..steps.similarity import Features, unit
 from .clustering import commonness, cosines, crowding
 from .counts import NounCounts, NounUsage
 from .similarity import cooccurrence, role_similarity
-from .taxonomy import equality, field, is_concrete, is_person, is_under, resnik, subsumption
-
-_CIRCUMSTANCES = "time_period.n.01 time_unit.n.01 time.n.05 point.n.06"
+from .taxonomy import equality, field, is_circumstance, is_concrete, is_person, resnik, subsumption
 
 
 def noun_features(
@@ -39,7 +37,7 @@ def noun_features(
             "concrete": is_concrete(synset),
             "person": is_person(synset),
             "companion": field(synset) == "companion",
-            "time": is_under(synset, _CIRCUMSTANCES),
+            "time": is_circumstance(synset),
             "bias": 1,
         }
         for usage, synset in zip(usages, synsets, strict=True)

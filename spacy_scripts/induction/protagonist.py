@@ -9,6 +9,7 @@ from .taxonomy import field, is_person, is_under
 _OWN_NAMES = ("narrator", "protagonist", "i", "me", "we", "self")
 _CLIENTS = """user.n.01 traveler.n.01 case.n.06 owner.n.01 owner.n.02 enrollee.n.01 applicant.n.01
     client.n.01 victim.n.01"""
+_PEER_SHARE = 0.05
 _RARE_SHARE = 0.1
 _COMMON_SHARE = 0.3
 _MAX_COMPANY = 1.5  # words for each story. Chosen with the labeled MCScript scenarios in view.
@@ -29,7 +30,7 @@ def _names_protagonist(word: Noun) -> bool:
 def _peer_mentions(word: Noun) -> int:
     """How often a word tells what the protagonist is, as "the other passengers" does."""
     count = word.usage.contexts["is other"] + word.usage.contexts["is fellow"]
-    often = count >= max(2, _RARE_SHARE * word.usage.mentions)
+    often = count >= max(2, _PEER_SHARE * word.usage.uses)
     return count if often and is_under(word.synset, _CLIENTS) else 0
 
 

@@ -5,8 +5,8 @@ from scipy.sparse import csr_matrix
 
 from .counts import NounCounts
 
-SHRINKAGE = 40
-"""Added to a vector's squared length, so that rare words are not similar for sharing one verb."""
+SHRINKAGE = 2.5
+"""For each story, added to a vector's squared length: one shared verb makes no rare words alike."""
 
 
 def role_similarity(counts: NounCounts, terms: list[str]) -> np.ndarray:
@@ -20,7 +20,7 @@ def role_similarity(counts: NounCounts, terms: list[str]) -> np.ndarray:
     rows, contexts, frequencies = np.array(cells, int).reshape(-1, 3).T
     rarity = np.log((len(terms) + 1) / np.bincount(contexts))
     weights = np.sqrt(frequencies) * rarity[contexts]
-    weights /= np.sqrt(np.bincount(rows, weights**2) + SHRINKAGE)[rows]
+    weights /= np.sqrt(np.bincount(rows, weights**2) + SHRINKAGE * counts.stories)[rows]
     vectors = csr_matrix((weights, (rows, contexts)), shape=(len(terms), len(columns)))
     return (vectors @ vectors.T).toarray()
 

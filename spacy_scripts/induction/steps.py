@@ -77,7 +77,7 @@ def group_phrases(
 ) -> list[np.ndarray]:
     """The rows of the phrases of each step, the commonest step first."""
     rows = np.flatnonzero(is_step)
-    found = average_link(similarity[np.ix_(rows, rows)], np.sqrt(table.sizes[rows]), threshold)
+    found = average_link(similarity[np.ix_(rows, rows)], table.told[rows], threshold)
     groups = [rows[group] for group in found]
     stories = [_stories([table.uses[n] for row in g for n in table.members[row]]) for g in groups]
     commonest = sorted(range(len(groups)), key=lambda n: -stories[n])[:MAX_STEPS]

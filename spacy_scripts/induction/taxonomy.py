@@ -12,6 +12,8 @@ _MIN_SUBSUMER_INFORMATION = 0.55  # About 150 kinds.
 _CONCRETE = "artifact food substance possession body plant animal".split()
 _ALSO_CONCRETE = """food.n.01 animal.n.01 plant.n.02
     commercial_document.n.01 card.n.02 form.n.08 list.n.01"""
+_CIRCUMSTANCES = """time_period.n.01 time_unit.n.01 time.n.05 point.n.06 clock_time.n.01
+    linear_unit.n.01 mass_unit.n.01"""
 _FILED_AS = {"food": "food", "body": "body_part", "possession": "money"}
 _FIELDS = {
     "food": "food.n.01 food.n.02 foodstuff.n.02",
@@ -85,6 +87,11 @@ def is_specific(synset: int) -> bool:
 def is_concrete(synset: int | None) -> bool:
     """Whether a synset is something that one can touch or hand over, people aside."""
     return _category(synset) in _CONCRETE or is_under(synset, _ALSO_CONCRETE)
+
+
+def is_circumstance(synset: int | None) -> bool:
+    """Whether a synset is a time or a unit of measure."""
+    return is_under(synset, _CIRCUMSTANCES)
 
 
 def is_person(synset: int | None) -> bool:
