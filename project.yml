@@ -133,14 +133,14 @@ commands:
 
   - name: gravity-train
     help: Train the report's measure of gravity on the encoder's sentence vectors
-    script: ['python -m research.report.train "${vars.shared}"']
+    script: ['python -m research.report.train "${vars.corpora}"']
 
   # The report
   - name: report-evaluate
     help: Score the ranking on planted incidents, and the differences on shuffled and planted groups
     script:
-      - 'python -m research.report.evaluate ranking "${vars.shared}" test'
-      - 'python -m research.report.evaluate groups "${vars.shared}/accounts/airline.csv" Recommended flight'
+      - 'python -m research.report.evaluate ranking "${vars.corpora}" test'
+      - 'python -m research.report.evaluate groups "${vars.corpora}/accounts/airline.csv" Recommended flight'
 
   # Speed
   - name: benchmark-components

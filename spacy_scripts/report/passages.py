@@ -64,7 +64,8 @@ def _sentences(analysis: Analysis) -> list[tuple[list[int], list[int]]]:
     # A clause has the status of its verb, or else of a negation, or of its first state or noun.
     told = [(p.kind, clauses[p.clause.verb], p.status == HAPPENED) for p in analysis.predicates]
     happened = {clause: value for _, clause, value in reversed(told)}
-    happened |= {clauses[word]: False for word in range(len(tree)) if is_negation(tree, word)}
+    denials = (n for n, word in enumerate(tree.words) if word == "no" or is_negation(tree, n))
+    happened |= {clauses[word]: False for word in denials}
     happened |= {clause: value for kind, clause, value in reversed(told) if kind == VERB}
     sentences = defaultdict(list)
     for word, sentence in enumerate(tree.sentences):
