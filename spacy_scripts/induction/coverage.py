@@ -4,12 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from html import escape
 from textwrap import fill
+from typing import Any
 
 from spacy.tokens import Doc
 
 from ..analysis import Analysis, load_encoder
 from ..chains import STATE
+from ..corpus.dataframes import Rows
 from ..participants.labeler import Labeling
 from ..script_set import ScriptSet
 from ..scripts import Script, bundled_scripts, load_script
@@ -86,6 +89,19 @@ class Coverage:
             self.steps[step].stories += 1
         for step, text, is_listed in caught:
             (self.steps[step].words if is_listed else self.steps[step].unlisted)[text] += 1
+
+    def to_pandas(self) -> Any:
+        """A row for each participant and each step, with its number of stories."""
+        kinds = {"participant": self.labels, "step": self.steps}
+        rows = [
+            {"kind": kind, "name": name, "stories": catch.stories}
+            for kind, catches in kinds.items()
+            for name, catch in catches.items()
+        ]
+        return Rows(["kind", "name", "stories"], rows).to_pandas()
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(str(self))}</pre>"
 
     def __str__(self) -> str:
         lines = [f"What '{self.script}' catches in {self.stories} stories (numbers are stories)"]
