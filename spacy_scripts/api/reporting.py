@@ -68,7 +68,7 @@ def report(
             digests = (result.decode() for result in results)
             findings = analyse(digests, by=by, script=own, method=method, progress=progress)
             page = Report.of(findings, title, notes)
-            page.script_text, page.script_file = proposal and str(proposal), saved
+            page.script_text, page.script_file = proposal.text if proposal else None, saved
             if tables is not None:
                 findings.write_tables(tables)
             if output is not None:

@@ -19,7 +19,7 @@ def records_of(stories: Any, wanted: Columns) -> list[Any]:
 
     Where there is no column of ids, it is the index in pandas, and else the position from 0.
     """
-    if isinstance(stories, Mapping | bytes) or not isinstance(stories, Iterable):
+    if isinstance(stories, Mapping | bytes) or not hasattr(stories, "__iter__"):
         raise ScriptsError(
             f"The stories are a {type(stories).__name__}. Give a path, a list of strings or of "
             "dicts, or a DataFrame."

@@ -1,11 +1,13 @@
 """The groups of stories that a column defines: categories, ratings or periods."""
 
 import re
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -21,10 +23,12 @@ MOST_CATEGORIES = 50
 """Beyond these, the smallest categories are joined."""
 MIN_STORIES = 3
 """The fewest stories with which a group is compared."""
+STRAY_SHARE = 0.05
+"""A column is of numbers or dates although one story, or this share, has something else there."""
 
-_MISSING = frozenset(["", "[]", "{}", "-", "--", "?", "n/a", "#n/a", "na", "nan", "nat", "null"])
+_MISSING = re.compile(r"[-?]*|\[\]|\{\}|n/?a|nan|nat|null|#n/a|#[a-z/0]+[!?]")
 _NUMBER = re.compile(
-    r"[$£€]?\s?([+-]?\d[\d.,]*)\s?(?:%|★|stars?|(?:/|out of|of)\s?\d+(?: stars)?)?"
+    r"[$£€]?\s?([+-]?\d[\d.,]*(?:e[+-]\d\d?)?)\s?(?:%|★|stars?|(?:/|out of|of)\s?\d+(?: stars)?)?"
 )
 _TIME = re.compile(r"(?:t|,? (?:at )?)\d\d?:\d\d.*")
 _DATE_FORMATS = (
@@ -63,8 +67,14 @@ class Groups(NamedTuple):
         """The groups in the stories' columns. `column` may be in any case or spacing."""
         column = _column_named(column, dict.fromkeys(name for row in records for name in row))
         cells = [_text(row.get(column)) for row in records]
-        counts = Counter(cell for cell in cells if cell.casefold() not in _MISSING)
+        counts = Counter(cell for cell in cells if not _MISSING.fullmatch(cell.casefold()))
         levels = _by_number(counts) or _by_date(counts, column)
+        if levels and (strays := [value for value in counts if value not in levels]):
+            warnings.warn(
+                f"The column '{column}' holds numbers or dates, and '{strays[0][:80]}' is not one "
+                "like the others. Stories with such a value are not compared.",
+                stacklevel=1,
+            )
         name_of = levels or _by_category(counts)
         numbers = {name: n for n, name in enumerate(dict.fromkeys(name_of.values()))}
         of_story = [numbers[name_of[cell]] if cell in name_of else NO_GROUP for cell in cells]
@@ -109,26 +119,36 @@ def _column_named(name: str, columns: Iterable[str]) -> str:
 
 
 def _text(value: object) -> str:
-    return "" if value is None else " ".join(str(value).split())
+    return "" if value is None else " ".join(normalize("NFKC", str(value)).split())
+
+
+def _key(value: str) -> str:
+    return value.casefold().removesuffix(".")
+
+
+def _covers(read: Mapping[str, object], counts: Counter[str]) -> bool:
+    """Whether all but stray values could be read."""
+    strays = sum(count for value, count in counts.items() if value not in read)
+    return len(read) > 1 and strays <= max(1, STRAY_SHARE * counts.total())
 
 
 def _by_category(counts: Counter[str]) -> dict[str, str]:
-    """Each value's group, the largest first. Values that differ only in case are one."""
+    """Each value's group, the largest first. Values that differ in case or a full stop are one."""
     spellings: dict[str, str] = {}
     sizes: Counter[str] = Counter()
     for value, count in counts.most_common():
-        sizes[spellings.setdefault(value.casefold(), value)] += count
+        sizes[spellings.setdefault(_key(value), value)] += count
     ranks = {name: min(n, MOST_CATEGORIES) for n, (name, _) in enumerate(sizes.most_common())}
     names = [*list(ranks)[:MOST_CATEGORIES], "(smaller groups)"]
-    found = {value: ranks[spellings[value.casefold()]] for value in counts}
+    found = {value: ranks[spellings[_key(value)]] for value in counts}
     return {value: names[found[value]] for value in sorted(found, key=found.__getitem__)}
 
 
 def _by_number(counts: Counter[str]) -> dict[str, str]:
-    """Each value's number or range of numbers, the lowest first. Empty unless all are numbers."""
+    """Each value's number or range of numbers, the lowest first. Empty if they are not numbers."""
     matches = {value: _NUMBER.fullmatch(value.casefold()) for value in counts}
     digits = {value: match[1] for value, match in matches.items() if match}
-    if not digits or len(digits) < len(counts):
+    if not _covers(digits, counts):
         return {}
     # A comma is a decimal one unless each is followed by three digits.
     comma = "." if any(re.search(r",(?!\d{3}(?!\d))", d) for d in digits.values()) else ""
@@ -142,7 +162,9 @@ def _by_number(counts: Counter[str]) -> dict[str, str]:
     values = sorted(numbers, key=numbers.__getitem__)
     if len(set(numbers.values())) <= MOST_LEVELS:
         return {value: f"{numbers[value]:.15g}" for value in values}
-    cuts = np.quantile([numbers[v] for v in counts.elements()], np.arange(1, RANGES) / RANGES)
+    cuts = np.quantile(
+        [numbers[v] for v in counts.elements() if v in numbers], np.arange(1, RANGES) / RANGES
+    )
     ranges = np.searchsorted(cuts, [numbers[value] for value in values]).tolist()
     lowest = dict(zip(reversed(ranges), reversed(values), strict=True))
     highest = dict(zip(ranges, values, strict=True))
@@ -151,19 +173,14 @@ def _by_number(counts: Counter[str]) -> dict[str, str]:
 
 
 def _by_date(counts: Counter[str], column: str) -> dict[str, str]:
-    """Each value's period, the earliest first. Empty unless most are dates."""
+    """Each value's period, the earliest first. Empty if they are not dates."""
     readings = [
         {value: day for value in counts if (day := _date(value, (*_DATE_FORMATS, *order)))}
         for order in (_DAY_FIRST, _MONTH_FIRST)
     ]
     days, other = sorted(readings, key=len, reverse=True)
-    if 2 * len(days) <= len(counts):
+    if not _covers(days, counts):
         return {}
-    if unread := [value for value in counts if value not in days]:
-        raise ScriptsError(
-            f"The column '{column}' holds dates, and '{unread[0][:80]}' is not one like the "
-            "others. Write it as 2024-12-31, or leave it empty."
-        )
     if len(other) == len(days) and other != days:
         doubtful = next(value for value in days if days[value] != other.get(value))
         raise ScriptsError(

@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from typing import Any
 
+import numpy as np
+
 from .groups import NO_GROUP
 from .results import Findings
 
@@ -12,11 +14,12 @@ class PageData:
 
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
-        self._figures: dict[Hashable, int] = {}
+        self._figures: dict[bytes, int] = {}
 
     def figure(self, row: tuple, column: str = "happened") -> int:
-        """The number of a row's evidence."""
-        return _number(self._figures, row if column == "happened" else (row, column))
+        """The number of a row's evidence. Rows with the same evidence share it."""
+        places = self._findings.places[row if column == "happened" else (row, column)]
+        return self._figures.setdefault(places.astype(np.int32).tobytes(), len(self._figures))
 
     def whole(self, styles: dict[str, str]) -> dict[str, Any]:
         """Plain values for JSON. Spans are flat runs of a start, an end and a label's number."""
@@ -41,13 +44,11 @@ class PageData:
             "labels": list(labels),
             "styles": list(styles.items()),
             "groups": findings.groups.names if findings.groups else [],
-            "figures": [findings.places[key].ravel().tolist() for key in self._figures],
+            "figures": [np.frombuffer(places, np.int32).tolist() for places in self._figures],
         }
 
 
 def _flat(spans: list[Any], labels: dict[Hashable, int]) -> list[int]:
-    return [value for span in spans for value in (*span[:2], _number(labels, span[2:]))]
-
-
-def _number(numbers: dict[Hashable, int], key: Hashable) -> int:
-    return numbers.setdefault(key, len(numbers))
+    return [
+        value for span in spans for value in (*span[:2], labels.setdefault(span[2:], len(labels)))
+    ]

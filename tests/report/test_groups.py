@@ -21,6 +21,9 @@ def named(values):
             [*["no"] * 4, "yes", *[None] * 4],
         ),
         ([1, "1.0", "2 stars", "10/10", 4.5], ["1", "1", "2", "10", "4.5"]),
+        (["Café", "Cafe\u0301.", "Café", "Café", "Bar"], [*["Café"] * 4, "Bar"]),
+        (["1.0E+00", "2", "#DIV/0!"], ["1", "2", None]),
+        (["1", "1", "1", "2", "3+", "3+"], ["1", "1", "1", "2", "3+", "3+"]),
         (["4,5", "3"], ["4.5", "3"]),
         (["$1,200", "30"], ["1200", "30"]),
         (["2024-03-01T10:00:00Z", "1st April 2024", "May 2024"], ["2024-03", "2024-04", "2024-05"]),
@@ -49,7 +52,6 @@ def test_ratings_are_also_cut_in_two_and_tiny_groups_are_not_compared():
     ("values", "message"),
     [
         (["01/02/2024", "03/04/2024"], "'01/02/2024' may have the day or the month first"),
-        (["2024-01-02", "2024-01-03", "soon"], "'soon' is not one"),
         (["a"] * 5, "no groups to compare"),
         (list("abcde"), "no groups to compare"),
         ([None, ""], "no groups to compare"),
@@ -58,6 +60,12 @@ def test_ratings_are_also_cut_in_two_and_tiny_groups_are_not_compared():
 def test_a_column_that_makes_no_sure_groups_is_refused(values, message):
     with pytest.raises(ScriptsError, match=message):
         groups(values)
+
+
+@pytest.mark.parametrize("values", [["1", "2"], ["2024-01-02", "2024-01-03"]])
+def test_a_stray_value_is_named_and_not_compared(values):
+    with pytest.warns(UserWarning, match="'soon' is not one"):
+        assert named([*values, "soon"]) == [*values, None]
 
 
 def test_an_unknown_column_lists_the_others():
