@@ -58,7 +58,7 @@ def add_paths(findings: Findings, counts: ScriptCounts, steps: Steps) -> None:
 
 
 def commonest_paths(stories: Sequence[Path]) -> list[Path]:
-    """Runs of three steps, and if those are few of two, made as long as most of their stories allow."""
+    """Runs of three steps, and then of two, made as long as most of their stories allow."""
     distinct = Counter(stories)
     found: dict[Path, int] = {}
     for length in 3, 2:

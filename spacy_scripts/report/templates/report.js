@@ -37,6 +37,14 @@ function evidenceOf(figure) {
   return [...found].map(([story, offsets]) => ({story, offsets}));
 }
 
+// How many of a figure's stories are chosen. A story's places are next to one another.
+function storiesIn(figure, chosen) {
+  const flat = data.figures[figure];
+  let count = 0;
+  for (let n = 0; n < flat.length; n += 2) count += flat[n] !== flat[n - 2] && chosen(data.stories[flat[n]]);
+  return count;
+}
+
 // Offsets count code points, as Python's do.
 function sentencesOf(story, characters) {
   return story.sentences.map((start, n) => ({start, end: story.sentences[n + 1] ?? characters.length}));
@@ -152,12 +160,15 @@ function ranking() {
 
 function search(words) {
   const literal = words.replace(/[.*+?^${}()|[\]\\]/g, "\\$&"), pattern = new RegExp(literal, "giu");
-  const entries = [], length = [...words].length;
-  for (const story of data.stories) {
-    const matches = [...story.text.matchAll(pattern)].slice(0, BATCH);
-    const offsets = matches.map(match => [...story.text.slice(0, match.index)].length);
-    if (offsets.length || story.id === words) entries.push({story, offsets, length});
-  }
+  const length = [...words].length;
+  const entries = data.stories.filter(story => story.text.search(pattern) >= 0 || story.id === words).map(story => ({
+    story,
+    length,
+    get offsets() {  // Only the stories that are shown need them.
+      const matches = [...story.text.matchAll(pattern)].slice(0, BATCH);
+      return matches.map(match => [...story.text.slice(0, match.index)].length);
+    },
+  }));
   openList(`Search: ${words}`, entries);
 }
 
@@ -168,7 +179,7 @@ function filterPage(select) {
     const total = stories.filter(story => story.script === part.dataset.script).length;
     for (const node of all("[data-count], [data-share], [data-bar]", part)) {
       const {count, share, bar} = node.dataset;
-      const n = evidenceOf(count ?? share ?? bar).filter(({story}) => chosen(story)).length;
+      const n = storiesIn(count ?? share ?? bar, chosen);
       const percent = `${Math.round(100 * (n / (total || 1)))}%`;
       if (bar) node.style.width = percent;
       else node.textContent = count ? number(n) : percent;
