@@ -7,20 +7,27 @@ import typer
 from spacy_scripts import storage
 from spacy_scripts.participants.learned.vectors import KIND, PATH, SCALE, WIDTH
 from spacy_scripts.wordnet import nouns
+from spacy_scripts.wordnet.verbs import is_verb
 
 WORDS = 32_000
+_ANY_WORDS = 12_000  # Among rarer words, only WordNet's nouns and verbs are worth the room.
 
 
 def main(pipeline: str = typer.Argument("en_core_web_lg")) -> None:
-    """Keep the commonest lower-case words, on the first principal components of their vectors."""
+    """Keep the commonest lower-case words, on the first principal components of the vectors."""
     vocab = spacy.load(pipeline, enable=["tok2vec"]).vocab
-    by_frequency = sorted(vocab.vectors.key2row, key=vocab.vectors.key2row.__getitem__)
-    texts = (vocab.strings[key] for key in by_frequency)
-    words = [w for w in texts if w.isalpha() and w.islower() and not _is_inflected(w)][:WORDS]
-    vectors = _unit(np.array([vocab.get_vector(word) for word in words]))
-    vectors -= vectors.mean(axis=0)
-    components = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, ::-1][:, :WIDTH]
-    table = np.rint(_unit(vectors @ components) * SCALE)
+    rows = {vocab.strings[key]: row for key, row in vocab.vectors.key2row.items()}
+    # The keys are in order of frequency. The rows are in no order.
+    common = [w for w in rows if w.isalpha() and w.islower() and not _is_inflected(w)]
+    known = [w for w in common[_ANY_WORDS:] if nouns().senses(w) or is_verb(w)]
+    words = (common[:_ANY_WORDS] + known)[:WORDS]
+    # Saved labelers have weights for the components of this sample, so it must not change.
+    sample = sorted(common, key=rows.__getitem__)[:WORDS]
+    fitted, kept = (_unit(np.array(list(map(vocab.get_vector, own)))) for own in (sample, words))
+    mean = fitted.mean(axis=0)
+    fitted -= mean
+    components = np.linalg.eigh(fitted.T @ fitted).eigenvectors[:, ::-1][:, :WIDTH]
+    table = np.rint(_unit((kept - mean) @ components) * SCALE)
     arrays = {"vectors": np.vstack([np.zeros(WIDTH), table]).astype(np.int8)}
     storage.save(PATH, KIND, {"words": " ".join(words)}, arrays)
 

@@ -15,6 +15,7 @@ _CIRCUMSTANCES = frozenset(
     """time day date night evening morning moment minute hour week year way reason place room chance
     trouble difficulty fun""".split()
 )
+_MODAL_FORMS = ("going", "supposed", "used")
 _DONE = ("done", "finished")
 _LIKE_PARTICIPLES = ("cut", "put", "set", "split", "shut")  # Taggers take these for infinitives.
 _PEOPLE = ("i", "we", "you", "he", "she", "they")
@@ -125,13 +126,13 @@ class Clauses:
         return found
 
     def is_modal(self, verb: int) -> bool:
-        """Whether this is "have to", "going to" or "used to"."""
+        """Whether this is "have to", "going to", "used to" or "supposed to"."""
         tree = self.tree
         return (
-            (tree.lemmas[verb] == "have" or tree.words[verb] in ("going", "used"))
+            (tree.lemmas[verb] == "have" or tree.words[verb] in _MODAL_FORMS)
             and tree.words[verb + 1 : verb + 2] == ["to"]
             and tree.child(verb, ("xcomp",)) is not None
-            and tree.child(verb, ("auxpass",)) is None
+            and (tree.child(verb, ("auxpass",)) is None or tree.words[verb] == "supposed")
         )
 
     def _read(self, verb: int, matrix: Clause | None) -> Clause:
@@ -161,7 +162,8 @@ class Clauses:
         if not passive and "aux" not in found and (borrows or role == "ccomp"):
             passive = self._is_bare_passive(verb, matrix, bool(objects), preps)
             if matrix and role == "conj" and matrix.negated:
-                negated = negated or tree.tags[verb] != "VBD" and words[verb - 1] != "but"
+                is_finite = tree.tags[verb] in ("VBD", "VBZ")
+                negated = negated or not is_finite and words[verb - 1] != "but"
         negated = negated or _follows_nor(tree, verb)
 
         gap = matrix.gap if matrix and role in ("xcomp", "ccomp") else None
@@ -197,12 +199,21 @@ class Clauses:
             objects[:2][-1] if objects else None,
             objects[0] if len(objects) > 1 else None,
             [(prep, noun) for prep, noun in preps if noun is not None],
-            words[found["prt"]] if "prt" in found else None,
+            words[found["prt"]] if "prt" in found else self._direction(verb, bool(objects)),
             negated,
             passive,
             pivot,
             gap,
         )
+
+    def _direction(self, verb: int, has_object: bool) -> str | None:
+        """The particle of "took the plates away", which parsers mostly call an adverb."""
+        tree = self.tree
+        for child in tree.children[verb] if has_object else ():
+            is_bare = tree.deps[child] == "advmod" and tree.child(child, ("npadvmod",)) is None
+            if is_bare and child > verb and tree.words[child] in ("away", "back"):
+                return tree.words[child]
+        return None
 
     def _controller(self, verb: int, matrix: Clause | None, infinitive: bool) -> int | None:
         """The understood subject of a verb that has none of its own."""

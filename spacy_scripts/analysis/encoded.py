@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from ..chains import HAPPENED, HYPOTHETICAL, NOUN, SLOTS, STATE, VERB
 from ..wordnet import nouns
-from ..wordnet.verbs import may_name_event, verb_lemma
+from ..wordnet.verbs import event_nouns, may_name_event, verb_lemma
 from .clauses import Clause, Clauses
 from .document import Analysis
 from .pairs import SLOT_REACH
@@ -23,16 +23,18 @@ from .status import StatusRules
 from .story_encoder import Encoding
 from .tree import Tree, children_of
 
-# Chosen on EWT's development part. The bonuses are in log odds.
+# Chosen on EWT's development part and by reading real reviews. The bonuses are in log odds.
 _SLOT_THRESHOLD = 0.5  # The least probability of an argument.
-_RULE_BONUS = 2.0  # For a slot, where the rules find the same argument in the encoder's parse.
-_STATUS_BONUS = {HAPPENED: 0.0, HYPOTHETICAL: -1.0}  # For having happened, by the rules' status.
-_CUE_BONUS = -2.0  # The same for any other status, which rests on a cue such as "not".
+_RULE_BONUS = 3.0  # For a verb or an argument that the rules find in the encoder's parse.
+_STATUS_BONUS = {HAPPENED: 0.5, HYPOTHETICAL: -2.0}  # For having happened, by the rules' status.
+_CUE_BONUS = -4.0  # The same for any other status, which rests on a cue such as "refuse".
+_NOUN_BIAS = 1.0  # For an event noun if WordNet has it as one in most uses, and else against.
 # Favours a state for an adjective before its noun. Set by reading real reviews.
 _ATTRIBUTE_BIAS = 1.0
 
 _ATTRIBUTE = "attribute"
 _NOMINAL = frozenset({"NOUN", "PROPN", "PRON", "NUM"})
+_CLAUSES = frozenset({"ROOT", "acl", "advcl", "ccomp", "conj", "pcomp", "relcl", "xcomp"})
 _ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj"})
 
 
@@ -66,7 +68,8 @@ class EncodedAnalysis(Analysis):
                 found.append(Predicate(clauses[word], kind, status))
             elif not clauses.is_modal(word):
                 status = rules.of_verb(word)
-                if odds[word] + _STATUS_BONUS.get(status, _CUE_BONUS) > 0:
+                is_likely = odds[word] + _STATUS_BONUS.get(status, _CUE_BONUS) > 0
+                if is_likely and not rules.is_denied(word):
                     status = HAPPENED
                 elif status == HAPPENED:
                     status = HYPOTHETICAL
@@ -93,9 +96,15 @@ class EncodedAnalysis(Analysis):
         return kinds
 
     def _kind_biases(self) -> np.ndarray:
-        return np.array(
-            [_ATTRIBUTE_BIAS * (kind == _ATTRIBUTE) for kind in self.encoding.model.classes["kind"]]
-        )
+        names, usual = self.encoding.model.classes["kind"], event_nouns()
+        biases = np.zeros((len(self.tree), len(names)))
+        biases[:, names.index(_ATTRIBUTE)] = _ATTRIBUTE_BIAS
+        is_usual = np.array([lemma in usual for lemma in self.tree.lemmas])
+        biases[:, names.index(NOUN)] = np.where(is_usual, _NOUN_BIAS, -_NOUN_BIAS)
+        words = zip(self.tree.pos, self.tree.deps, strict=True)
+        is_clause = np.array([pos == "VERB" and dep in _CLAUSES for pos, dep in words])
+        biases[:, names.index(VERB)] = _RULE_BONUS * is_clause
+        return biases
 
     def _with_arguments(self, by_rule: dict[int, Clause]) -> dict[int, Clause]:
         """The clauses with the encoder's arguments. An adjective before a noun keeps that noun."""
@@ -121,9 +130,20 @@ class EncodedAnalysis(Analysis):
                 filled[word][slot] = argument
         clauses = dict(by_rule)
         for word, (subj, dobj, iobj) in filled.items():
+            ruled_subj = by_rule[word].subj
+            if _is_adverbial(tree, word) and ruled_subj not in (None, dobj, iobj):
+                subj = ruled_subj
             preps = [pair for pair in by_rule[word].preps if pair[1] not in (subj, dobj, iobj)]
             clauses[word] = by_rule[word]._replace(subj=subj, dobj=dobj, iobj=iobj, preps=preps)
         return clauses
+
+
+def _is_adverbial(tree: Tree, verb: int) -> bool:
+    """Whether a verb is like that of "after paying, we left". The treebank gives it no subject."""
+    head = tree.heads[verb]
+    governor = tree.heads[head] if tree.deps[verb] == "pcomp" else head
+    is_attached = tree.deps[verb] in ("advcl", "pcomp") and tree.pos[governor] == "VERB"
+    return is_attached and tree.tags[verb] == "VBG" and tree.child(verb, ("nsubj",)) is None
 
 
 def _corrected(parsed: Tree, encoding: Encoding) -> Tree:

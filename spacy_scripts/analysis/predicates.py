@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..chains import NOUN, STATE, VERB
+from ..wordnet import nouns
 from ..wordnet.verbs import event_nouns, verb_of_noun
 from . import verbs
 from .clauses import Clause, Clauses
@@ -39,10 +40,10 @@ class Predicate(NamedTuple):
 
 def find_predicates(clauses: Clauses) -> list[Predicate]:
     """The predicates in text order, by rules over the parse."""
-    tree, status, nouns = clauses.tree, StatusRules(clauses), event_nouns()
+    tree, status, events = clauses.tree, StatusRules(clauses), event_nouns()
     found = [Predicate(clauses[verb], VERB, status.of_verb(verb)) for verb in clauses.verbs()]
     for word, pos in enumerate(tree.pos):
-        if pos == "NOUN" and tree.lemmas[word] in nouns and tree.deps[word] != "compound":
+        if pos == "NOUN" and tree.lemmas[word] in events and tree.deps[word] != "compound":
             found.append(Predicate(noun_clause(tree, word), NOUN, status.of_noun(word)))
         elif pos == "ADJ" and _is_state(tree, word):
             found.append(Predicate(state_clause(clauses, word), STATE, status.of_state(word)))
@@ -85,7 +86,9 @@ def state_clause(clauses: Clauses, adjective: int) -> Clause:
 
 def is_descriptive(tree: Tree, adjective: int) -> bool:
     """Whether an adjective before a noun can tell how something was, as in "a rude waiter"."""
-    return tree.words[adjective] not in _LIMITING and tree.words[adjective].isalpha()
+    word, noun = tree.words[adjective], tree.lemmas[tree.heads[adjective]]
+    is_term = any(not sense.marked for sense in nouns().senses(f"{word}_{noun}"))  # a hard hat
+    return word.isalpha() and word not in _LIMITING and not word.endswith("ical") and not is_term
 
 
 def with_dropped_subjects(
@@ -103,6 +106,8 @@ def with_dropped_subjects(
         objects = [tree.words[word] for word in (clause.dobj, clause.iobj) if word is not None]
         slot = "subj" if not clause.passive else "dobj" if clause.dobj is None else "iobj"
         whose = dropped.get(clause.verb) if getattr(clause, slot) is None else None
+        if whose and _is_heading(tree, clause):
+            whose = None
         if whose == NARRATOR and _FIRST_PERSON.isdisjoint(objects):
             filled[number] = predicate._replace(narrator=slot)
         elif (
@@ -113,6 +118,14 @@ def with_dropped_subjects(
         if subject is not None and tree.deps[subject] in ("nsubj", "nsubjpass"):
             latest = None if tree.words[subject] in ("i", "we") else subject
     return filled
+
+
+def _is_heading(tree: Tree, clause: Clause) -> bool:
+    """Whether a clause is like "Payment received" or "Not Recommended", which tell of no doer."""
+    verb = clause.verb
+    follows_object = not clause.passive and clause.dobj is not None and clause.dobj < verb
+    is_titled = tree.texts[verb].istitle() and verb > 0 and tree.texts[verb - 1].istitle()
+    return follows_object or is_titled and tree.tags[verb] in ("VBD", "VBN")
 
 
 def _dropped_subjects(

@@ -88,12 +88,15 @@ class StatusRules:
     def of_noun(self, noun: int) -> str:
         """The status of an event noun. "The delay" takes the event for granted; "a refund" not."""
         tree = self.tree
+        is_in_scope = True  # "No" reaches across "or", but not across "and" or a comma.
         for _ in range(_DEEPEST):
-            if self._is_no_one(noun):
+            if is_in_scope and self._is_no_one(noun):
                 return NEGATED
             if tree.deps[noun] not in ("conj", "compound"):
                 break
             is_modifier, noun = tree.deps[noun] == "compound", tree.heads[noun]
+            joints = (tree.child(one, ("cc",)) for one in tree.conjuncts(noun))
+            is_in_scope &= is_modifier or any(j and tree.words[j] in ("or", "nor") for j in joints)
             if is_modifier and tree.lemmas[noun] in (*_OBJECTS, "form", "application"):
                 return WANTED  # a refund request
         role, governor = tree.governor(noun)
@@ -111,13 +114,18 @@ class StatusRules:
         follows_verb = is_supported or is_indefinite and role != "nsubj"
         return self.of_verb(governor) if follows_verb else HAPPENED
 
+    def is_denied(self, verb: int) -> bool:
+        """Whether a verb's own clause negates it: "was not told", "had no glasses"."""
+        clause = self.clauses[verb]
+        arguments = (clause.subj, clause.dobj, clause.pivot, self.tree.child(verb, ("attr",)))
+        return clause.negated or any(self._is_no_one(w) for w in arguments if w is not None)
+
     def _own(self, verb: int) -> str | None:
         """The status that a clause's own words give it, if they give any."""
-        tree, clause = self.tree, self.clauses[verb]
+        tree = self.tree
         if self._is_condition(verb):
             return HYPOTHETICAL
-        arguments = (clause.subj, clause.dobj, clause.pivot, tree.child(verb, ("attr",)))
-        if clause.negated or any(self._is_no_one(word) for word in arguments if word is not None):
+        if self.is_denied(verb):
             return NEGATED
         for child in reversed(tree.children[verb]):
             dep, word = tree.deps[child], tree.words[child]

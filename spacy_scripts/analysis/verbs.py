@@ -23,7 +23,9 @@ OBJECT_CONTROL = _class(
 SUBJECT_CONTROL = _class("promise offer vow threaten use take spend have find")
 # "I thanked him for coming", "I kept him from going": the object comes or goes.
 JUDGING = _class(
-    "thank praise blame scold compliment tip forgive charge accuse stop keep prevent talk"
+    """accuse admire applaud arrest berate blame charge chide cite commend compliment congratulate
+    criticise criticize discipline fault fine fire forgive hate keep mock penalize praise prevent
+    punish reprimand reward sack scold stop sue talk thank tip"""
 )
 # "I had my hair cut": what follows is done to the noun.
 CAUSATIVE = _class("get have want keep need")
@@ -36,6 +38,11 @@ TRANSITIVE = _class(
 # These take no object, so "the table we sat" has no gap for one.
 INTRANSITIVE = _class(
     "arrive be come dine fall go happen live look sit sleep stand stay talk wait walk work"
+)
+# Only people and firms do these, so their subject "they" is no tickets and no plates.
+DELIBERATE = _class(
+    """accept apologise assure blame book cancel care charge claim confirm decide deny email forget
+    ignore inform know lie listen pay refund refuse think try understand want"""
 )
 SPEAKING = _class(
     """add admit agree announce answer apologize ask beg call complain continue cry declare demand

@@ -74,7 +74,7 @@ def name_profile(words: list[str], place: bool) -> Profile:
     known_name = any(sense.marked for sense in nouns().senses("_".join(words))[:1])
     if place or (known_name or len(words) > 1 and common.synset) and not common.person:
         return Profile("name.thing", False, frozenset({"it", "they"}), common.synset)
-    return Profile("name", True, frozenset({*_gendered(first), "it"}))
+    return Profile("name", True, frozenset({*_gendered(first), "it", "they"}))  # It may be a firm.
 
 
 @cache

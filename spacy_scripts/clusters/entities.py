@@ -30,6 +30,6 @@ class Entity:
         elif mention.kind in ("he", "she"):
             self.pronouns, self.person = mention.profile.pronouns, self.category != "noun.animal"
         elif mention.kind == "it":
-            self.pronouns = mention.profile.pronouns
+            self.pronouns = mention.profile.pronouns | self.pronouns & THEY
         self.mentions.append(mention)
         self.last = mention

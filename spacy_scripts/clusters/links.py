@@ -7,9 +7,9 @@ from ..analysis.pairs import LINK_REACH
 from .mentions import Mention
 
 _NEGLIGIBLE = 0.002
-# A link to a pronoun inherits that pronoun's error, so it counts for less than a link to a noun.
-PRONOUN_PENALTY = 1.0
-TEMPERATURE = 2.0
+# Chosen on the development parts of InScript and LitBank.
+_TEMPERATURE = 2.0
+_PRONOUN_PENALTY = 1.0  # A link to a pronoun inherits that pronoun's error, and one to a noun not.
 
 Links = dict[int, list[tuple[int, float]]]
 """For an anaphor's head, words with their probabilities. Its own word stands for no antecedent."""
@@ -32,7 +32,7 @@ def find_links(analysis: Analysis, mentions: list[Mention], anaphors: list[Menti
     )
     pronouns = [mention.head for mention in anaphors if mention.kind != "noun"]
     to_pronoun = np.isin(right, pronouns) & (left != right)
-    scores = scores[:, 0] / TEMPERATURE - PRONOUN_PENALTY * to_pronoun
+    scores = scores[:, 0] / _TEMPERATURE - _PRONOUN_PENALTY * to_pronoun
     _, starts, sizes = np.unique(left, return_index=True, return_counts=True)
     odds = np.exp(scores - np.maximum.reduceat(scores, starts).repeat(sizes))
     probabilities = odds / np.add.reduceat(odds, starts).repeat(sizes)

@@ -7,7 +7,7 @@ from itertools import islice
 from math import exp, log
 
 from .. import storage
-from ..analysis import Analysis, Tree
+from ..analysis import Analysis, Tree, verbs
 from ..analysis.quotations import find_quotations
 from .entities import THEY, Entity
 from .features import link_features
@@ -23,6 +23,8 @@ Odds = Mapping[Entity | None, float]
 """The encoder's probability for each entity, and under None for a new one."""
 Choose = Callable[[Tree, Mention, list[Entity], Odds], Entity | None]
 
+_ANIMATE = ("noun.animal", "noun.group", "name.thing", "they", "unknown")
+_TELLING = verbs.SPEAKING - {"add", "continue", "snap"}
 _FIRST_AND_SECOND_PERSON = ("i", "we", "you")
 _THIRD_PERSON = ("he", "she", "it", "they")
 _AGREES_AS = {"he": "he", "she": "she", "it": "it", "they": "they", "this": "it", "there": "it"}
@@ -31,9 +33,9 @@ _AGREES_AS = {"he": "he", "she": "she", "it": "it", "they": "they", "this": "it"
 # best pronoun accuracy on the development stories: 0.733, against 0.722 at 0, with the same B³.
 _OBJECT_LINK_BIAS = 1.2
 # With the encoder, chosen on the development parts of InScript and LitBank.
-FEATURE_WEIGHT = 0.15  # What the features' score counts for beside the encoder's log probability.
-LINK_BIAS = 1.0
-OVERRULING = 0.5  # The probability at which it may link what does not agree in number or gender.
+_FEATURE_WEIGHT = 0.3  # What the features' score counts for beside the encoder's log probability.
+_LINK_BIAS = 1.0
+_OVERRULING = 0.5  # The probability at which it may link what does not agree in number or gender.
 _FLOOR = 0.002
 # Set by judgement, to bound the work for each mention.
 _MAX_CANDIDATES = 8  # entities that agree with a pronoun
@@ -61,8 +63,8 @@ class Resolver:
                 scores[0] -= _OBJECT_LINK_BIAS
             if odds:
                 logs = (log(odds.get(entity, 0) + _FLOOR) for entity in (None, *candidates))
-                scores = [FEATURE_WEIGHT * a + b for a, b in zip(scores, logs, strict=True)]
-                scores[0] -= LINK_BIAS
+                scores = [_FEATURE_WEIGHT * a + b for a, b in zip(scores, logs, strict=True)]
+                scores[0] -= _LINK_BIAS
             new, *old = scores
             top = max(old)
             # A new entity has to be likelier than all the old ones together.
@@ -205,8 +207,10 @@ class _Resolution:
         candidates = list(islice(agreeing, _MAX_CANDIDATES))
         odds = self._odds(mention)
         for entity, probability in odds.items():
-            if entity and probability > OVERRULING and entity not in (subject, *candidates):
+            if entity and probability > _OVERRULING and entity not in (subject, *candidates):
                 candidates.append(entity)
+        if kind == "they" and _is_agent(self.tree, mention):
+            candidates = list(filter(_can_act, candidates))
         return self.choose(self.tree, mention, candidates, odds) if candidates else None
 
     def _odds(self, mention: Mention) -> Odds:
@@ -287,6 +291,17 @@ class _Resolution:
         if mention.kind == "name":
             return next((e for e in found if _same_name(mention, e)), None)
         return self.choose(self.tree, mention, list(found), {})
+
+
+def _is_agent(tree: Tree, mention: Mention) -> bool:
+    verb = tree.lemmas[mention.governor]
+    return mention.role == "nsubj" and (verb in verbs.DELIBERATE or verb in _TELLING)
+
+
+def _can_act(entity: Entity) -> bool:
+    """Whether what "they" may stand for is people, animals or a firm, and not several things."""
+    is_plural = bool(entity.members) or entity.mentions[0].plural
+    return entity.person or not is_plural or entity.category in _ANIMATE
 
 
 def _keys(mention: Mention) -> tuple[object, ...]:

@@ -12,7 +12,7 @@ from ..participants.learned.vectors import WIDTH, bag_vectors
 
 _CLAUSAL = ("xcomp", "ccomp", "advcl", "conj", "acomp", "advmod", "aux", "mark", "neg", "auxpass")
 # Set on InScript's development stories.
-STATE_SCALE = 0.1
+_STATE_SCALE = 0.1
 _STAGES = 8  # The equal parts into which a story is divided.
 _VECTOR_SCALES = np.repeat(np.array([2.5, 2, 1.2], "f"), WIDTH)  # verb, arguments, neighbours
 
@@ -87,5 +87,5 @@ def verb_inputs(
                 row += [f"{side} {part}" for part in summaries[other]]
     vectors = bag_vectors(bags).reshape(len(verbs), 3 * WIDTH) * _VECTOR_SCALES
     if analysis.encoding:
-        vectors = np.hstack([vectors, STATE_SCALE * analysis.encoding.states[verbs]])
+        vectors = np.hstack([vectors, _STATE_SCALE * analysis.encoding.states[verbs]])
     return verbs, Inputs(rows, [], vectors)

@@ -1,5 +1,6 @@
 """The shipped table of WordNet 3.0's verbs, and of the nouns that name events."""
 
+import re
 from functools import cache, lru_cache
 
 from .. import storage
@@ -8,6 +9,7 @@ from .table import FOLDER, KIND, nouns
 EVENT_CATEGORIES = ("noun.act", "noun.event", "noun.process")
 # PropBank or WordNet has a predicate for each of these, but a story tells of nothing by them.
 _NO_EVENTS = frozenset("case cost end issue must price regard right thanks thing time way".split())
+_DOUBLES = re.compile("[^aeiou]+[aeiou][^aeiouwxy]")  # "slop" gives slopped, never sloped.
 _ENDINGS = {
     "VBZ": (("s", ""), ("es", ""), ("ies", "y")),
     "VBD": (("ed", "e"), ("ed", ""), ("ied", "y")),
@@ -58,7 +60,7 @@ def verb_lemma(word: str, tag: str) -> str:
     endings = _ENDINGS.get(tag) or [ending for own in _ENDINGS.values() for ending in own]
     stems = [word[: -len(end)] + new for end, new in endings if word.endswith(end)]
     if known := [stem for stem in stems if stem in counts]:
-        return max(known, key=counts.__getitem__)
+        return max(known, key=lambda stem: (not _DOUBLES.fullmatch(stem), counts[stem]))
     if word in counts or not stems or tag not in _ENDINGS:
         return word
     bare = min(stems, key=len)  # googled, blogged, emailed

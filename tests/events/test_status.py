@@ -202,3 +202,25 @@ def test_every_conjunct_can_be_read():
     spec = "I/PRP/nsubj/1 had=have/VBD/ROOT/1 soup/NN/dobj/1 wine/NN/conj/2 steak/NN/conj/3"
     found = [[span.text for span in ple.conjuncts["dobj"]] for ple in annotate(parse(spec))._.ples]
     assert found == [["soup", "steak"], ["wine"]]
+
+
+def test_no_reaches_across_or_but_not_across_and():
+    for joint, status in (("or", "negated"), ("and", "happened")):
+        doc = annotate(
+            parse(f"no/DT/det/1 water/NN/ROOT/1 {joint}/CC/cc/1 rude/JJ/amod/4 waiter/NN/conj/1")
+        )
+        assert [event.status for event in doc._.events if event.verb == "rude"] == [status]
+
+
+def test_an_adjective_within_a_term_is_no_state():
+    doc = annotate(
+        parse("hot/JJ/amod/1 dog/NN/ROOT/1 and/CC/cc/1 hot/JJ/amod/4 soup/NN/conj/1")
+    )
+    assert [event.token.i for event in doc._.events] == [3]
+
+
+def test_away_after_an_object_is_a_particle():
+    doc = annotate(
+        parse("waiter/NN/nsubj/1 took=take/VBD/ROOT/1 soup/NN/dobj/1 away/RB/advmod/1")
+    )
+    assert [str(ple) for ple in doc._.ples] == ["take_away(waiter, food, O)"]

@@ -22,7 +22,7 @@ KIND = "labeller"
 _CERTAIN = 20.0  # More than any sum of learned weights.
 # What the shared scores count for beside a script's own weights. Set on development stories.
 _SHARED_WEIGHT = 0.5
-NARRATOR_BIAS = 1.5
+_NARRATOR_BIAS = 1.5  # For "I" as the protagonist. Set by reading real reviews.
 _NO_ONE = ("nobody", "noone", "nothing")
 _VIEWPOINT_RULES = ("narrator", "main character", "group")
 _HUMAN_KINDS = ("none", "protagonist", "noun.person", "noun.group", "unknown")
@@ -95,7 +95,7 @@ class LearnedLabeler(Labeler):
             elif mention.kind in ("i", "we") and protagonist:
                 # Who tells of "the waiter" is not the waiter, unless they say so.
                 scores[row, others] -= _CERTAIN
-                scores[row, numbers[protagonist]] += NARRATOR_BIAS
+                scores[row, numbers[protagonist]] += _NARRATOR_BIAS
         return scores
 
     def _constrain_to_script_file(self, scores: np.ndarray, described: MentionInputs) -> None:

@@ -14,19 +14,19 @@ from ..hypernyms import THRESHOLD, Hypernyms
 from ..labeler import Labeling
 from ..reason import Reason
 from .classifier import Inputs
-from .vectors import WIDTH, bag_vectors
+from .vectors import WIDTH, bag_vectors, directions
 
 _ANAPHORS = ("he", "it", "they", "one")
 _OBJECTS = ("dobj", "attr", "acomp")
 _SUBJECTS = ("nsubj", "nsubjpass")
 # Set on InScript's development stories.
 _VECTOR_SCALES = np.repeat(np.array([3, 1.5], "f"), WIDTH)  # the noun, the word that uses it
-STATE_SCALE = 0.1
-_SUPPORTING_REFERENT = 6
+_STATE_SCALE = 0.1
 _MIN_WU_PALMER = 0.6  # For a sense to count as near a participant's synset.
 # The cosine between a word and a participant's own words, in tenths. Set by judgement.
 _MIN_COSINE = 4  # For a feature.
 _SUPPORTING_COSINE = 7  # For the script file to support the label.
+_SUPPORTING_REFERENT = 6  # The same, for what the encoder takes an unknown word to be.
 
 
 class MentionInputs(NamedTuple):
@@ -55,7 +55,7 @@ class MentionFeatures:
                     nearest = self._relatives.setdefault(ancestor, {})
                     nearest[self.numbers[label]] = min(steps, nearest.get(self.numbers[label], 99))
         examples = [(w, n) for label, n in self.numbers.items() for w in _examples(script, label)]
-        self._examples = _unit(bag_vectors([word.split("_") for word, _ in examples]))
+        self._examples = directions(bag_vectors([word.split("_") for word, _ in examples]))
         self._example_labels = np.array([number for _, number in examples], np.intp)
         self._word_features = lru_cache(maxsize=50_000)(self._find_word_features)
 
@@ -147,7 +147,7 @@ class MentionFeatures:
             return []
         heads = np.array([mention.head for mention, _ in mentions])
         cosines = np.zeros((len(self.kinds), len(heads)))
-        vectors = analysis.encoding.of_words("referent", heads)[0]
+        vectors = directions(analysis.encoding.of_words("referent", heads)[0])
         np.maximum.at(cosines, self._example_labels, self._examples @ vectors.T)
         best = np.argsort(-cosines, axis=0, kind="stable")[:2]
         levels = (np.take_along_axis(cosines, best, 0) * 10).astype(int)
@@ -181,7 +181,7 @@ class MentionFeatures:
                 if value >= _MIN_WU_PALMER:
                     pairs.append((label, f"near {min(rank, 1)} {int(value * 12)} {matched}"))
         cosines = np.zeros(len(self.kinds))
-        vector = _unit(bag_vectors([term.split("_")]))[0]
+        vector = directions(bag_vectors([term.split("_")]))[0]
         np.maximum.at(cosines, self._example_labels, self._examples @ vector)
         for rank, label in enumerate(np.argsort(-cosines, kind="stable")[:3].tolist()):
             level = int(cosines[label] * 10)
@@ -210,7 +210,7 @@ def _vectors(
     if not analysis.encoding:
         return vectors
     states = analysis.encoding.states[[mention.head for mention, _ in mentions]]
-    return np.hstack([vectors, STATE_SCALE * states])
+    return np.hstack([vectors, _STATE_SCALE * states])
 
 
 def _examples(script: Script, label: str) -> set[str]:
@@ -218,10 +218,6 @@ def _examples(script: Script, label: str) -> set[str]:
     participant = script.participants[label]
     synsets = [name.rpartition(".n.")[0] for name in participant.synsets]
     return {w.lower().replace(" ", "_") for w in (*synsets, *participant.words, *label.split("/"))}
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)
 
 
 def _context(tree: Tree, mention: Mention, kind: str, term_at: dict[int, str]) -> list[str]:

@@ -11,6 +11,7 @@ from ... import storage
 PATH = storage.DATA / "labeler" / "vectors.npz"
 KIND = "vector table"
 WIDTH = 64
+_COMMON = 12_000  # The table has the commonest words first.
 SCALE = 127  # The vectors have length 1, and are stored as bytes.
 
 
@@ -30,3 +31,15 @@ def bag_vectors(bags: Sequence[Sequence[str]]) -> np.ndarray:
     found = table[[*map(rows.get, chain.from_iterable(bags), repeat(0)), 0]]
     sums = np.add.reduceat(found.astype(np.float32), np.cumsum(sizes) - sizes)
     return sums * ((sizes > 0) / SCALE / np.sqrt(sizes.clip(1))).astype(np.float32)[:, None]
+
+
+def directions(vectors: np.ndarray) -> np.ndarray:
+    """Unit vectors for cosines, less what all common words share. A row of zeros stays so."""
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    centred = vectors - lengths * _common_part()
+    return centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-6)
+
+
+@cache
+def _common_part() -> np.ndarray:
+    return _table()[1][1:_COMMON].mean(axis=0, dtype=np.float32) / SCALE
