@@ -4,7 +4,7 @@ Each scenario is induced and labeled with weights and thresholds from the other 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -62,15 +62,21 @@ def verb_labels(stories: Sequence[GoldStory], found: Found) -> tuple[Labels, Lab
     return {item: step for item, step in by_token(stories, found).items() if item in verbs}, gold
 
 
-def step_scores(stories: Sequence[GoldStory], found: Found, order: Sequence[str]) -> dict:
-    """F1 after a one-to-one matching, and the pairs of common gold steps that `order` has right."""
+def step_scores(
+    stories: Sequence[GoldStory], found: Found, order: Sequence[str], claimed: Iterable[tuple] = ()
+) -> dict[str, float]:
+    """F1 after a one-to-one matching, and how many pairs of common steps are in the right order.
+
+    The pairs are all those of `order`, and apart from them those that are `claimed`.
+    """
     ours, gold = verb_labels(stories, found)
-    names = match_labels(ours, gold)
-    pairs = [(names.get(first), names.get(second)) for first, second in combinations(order, 2)]
-    right = gold_order(stories)
-    judged = [pair in right for pair in pairs if pair in right or pair[::-1] in right]
-    scores = {"steps": _scores(renamed(ours, names), gold)[2]}
-    return scores | {"right pairs": sum(judged), "pairs": len(judged), "gold pairs": len(right)}
+    names, right = match_labels(ours, gold), gold_order(stories)
+    scores = {"steps": _scores(renamed(ours, names), gold)[2], "gold pairs": len(right)}
+    for kind, pairs in ("pairs", combinations(order, 2)), ("claimed pairs", claimed):
+        matched = [tuple(map(names.get, pair)) for pair in pairs]
+        judged = [pair in right for pair in matched if pair in right or pair[::-1] in right]
+        scores |= {kind: len(judged), f"right {kind}": sum(judged)}
+    return scores
 
 
 def gold_order(stories: Sequence[GoldStory]) -> set[tuple]:
@@ -86,7 +92,9 @@ def gold_order(stories: Sequence[GoldStory]) -> set[tuple]:
 def baseline(scenario: Scenario) -> dict[str, float]:
     """The narrator and the commonest nouns; the commonest verbs, in their mean order of telling."""
     stories, terms = scenario.stories, scenario.nouns.counts.commonest(FREQUENT_NOUNS)
-    script = Script("baseline", {"I": Participant()} | {t: Participant((), (t,)) for t in terms}, "I")
+    script = Script(
+        "baseline", {"I": Participant()} | {t: Participant((), (t,)) for t in terms}, "I"
+    )
     verbs = [{w: s.tree.lemmas[w] for w in s.analysis.clauses.verbs()} for s in stories]
     counts = Counter(verb for story in verbs for verb in dict.fromkeys(story.values()))
     places: dict[str, list[float]] = {verb: [] for verb, _ in counts.most_common(FREQUENT_VERBS)}
@@ -104,9 +112,8 @@ def induced(stories: list[GoldStory], proposal: Proposal, weights: Weights, meth
     script = proposal.script
     labels, tagger = participant_labels(script, stories, method), ParaphrasedSteps(script, weights)
     found = [tagger(s.read(method), own) for s, own in zip(stories, labels, strict=True)]
-    scores = participant_scores(stories, labels) | step_scores(stories, found, list(script.steps))
-    claims = [step_scores(stories, found, pair) for pair in proposal.supported]
-    return scores | {f"{key} claimed": sum(c[key] for c in claims) for key in ("right pairs", "pairs")}
+    steps = step_scores(stories, found, list(script.steps), proposal.supported)
+    return participant_scores(stories, labels) | steps
 
 
 def written(stories: list[GoldStory], script: Script, weights: Weights) -> Scores:
@@ -120,7 +127,9 @@ def written(stories: list[GoldStory], script: Script, weights: Weights) -> Score
         for name, tagger in taggers.items():
             found = [tagger(s.read(method), own) for s, own in zip(test, labels[1::2], strict=True)]  # type: ignore[operator]
             values = _scores(*verb_labels(test, found))
-            scores[f"Written, {name}, {method}"] = dict(zip(("P", "R", "steps"), values, strict=True))
+            scores[f"Written, {name}, {method}"] = dict(
+                zip(("P", "R", "steps"), values, strict=True)
+            )
     return scores
 
 

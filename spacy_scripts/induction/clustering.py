@@ -28,28 +28,31 @@ def average_link(
     """
     groups = [[row] for row in range(len(stories))]
     similarity, stories = similarity.astype(float), stories.clip(1).astype(float)
-    sizes = np.sqrt(stories)
     similarity[:seeds, :seeds] = -np.inf
     np.fill_diagonal(similarity, -np.inf)
+    sizes, penalties = np.sqrt(stories), _penalty(stories)
+    margins = similarity - np.minimum.outer(penalties, penalties)
 
     def join(kept: int, gone: int) -> None:
         pair = [kept, gone]
         merged = np.average(similarity[pair], axis=0, weights=sizes[pair])
-        similarity[kept] = similarity[:, kept] = merged
-        similarity[gone] = similarity[:, gone] = -np.inf
         sizes[kept], stories[kept] = sizes[pair].sum(), stories[pair].sum()
+        penalties[kept] = _penalty(stories[kept])
+        similarity[kept] = similarity[:, kept] = merged
+        margins[kept] = margins[:, kept] = merged - np.minimum(penalties, penalties[kept])
+        similarity[gone] = similarity[:, gone] = margins[gone] = margins[:, gone] = -np.inf
         groups[kept], groups[gone] = groups[kept] + groups[gone], []
 
     for kept, gone in map(sorted, joins):
         if groups[kept] and groups[gone] and gone >= seeds:
             join(kept, gone)
-    while similarity.size:
-        penalties = EVIDENCE_PENALTY * np.sqrt(stories.clip(max=_AMPLE_STORIES) / _AMPLE_STORIES)
-        margins = similarity - np.minimum.outer(penalties, penalties)
-        if margins.flat[best := margins.argmax()] < threshold:
-            break
+    while margins.size and margins.flat[best := margins.argmax()] >= threshold:
         join(*sorted(divmod(int(best), len(groups))))
     return [group for group in groups if group]
+
+
+def _penalty(stories: np.ndarray) -> np.ndarray:
+    return EVIDENCE_PENALTY * np.sqrt(np.minimum(stories / _AMPLE_STORIES, 1))
 
 
 def cosines(vectors: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from math import hypot
 from statistics import mode
 from typing import NamedTuple
 
@@ -69,7 +70,8 @@ class NounTable:
         rows = [row for row, word in enumerate(every) if word.salience or row < self.seeds]
         words = [every[row] for row in rows]
         similarity = expit(weighted_sum(self.pair_features, model.pair_weights))[np.ix_(rows, rows)]
-        stories = np.array([word.usage.stories for word in words])
+        # A name stands for a member of some kind, however common it is.
+        stories = np.array([1 if word.usage.is_name else word.usage.stories for word in words])
         joins = [*_abbreviations(words), *_kinds_of_seeds(words, self.seeds)]
         found = average_link(similarity, stories, model.min_pair, self.seeds, joins)
         groups = [[words[row] for row in group] for group in found]
@@ -87,6 +89,11 @@ class NounTable:
 def salience(group: list[Noun]) -> float:
     """About how many of a group's words a story has."""
     return sum(word.salience for word in group)
+
+
+def prominence(group: list[Noun]) -> float:
+    """The same, but less for many rare words than for one common one."""
+    return hypot(*(word.salience for word in group))
 
 
 def field_of(group: list[Noun]) -> str:

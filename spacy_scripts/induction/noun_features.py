@@ -71,6 +71,7 @@ def noun_pair_features(
 ) -> Features:
     """For each pair, those of `use_similarity` and the rest."""
     shares = np.array([max(0, counts.nouns[term].stories - 1) / counts.stories for term in terms])
+    shares *= [not counts.nouns[term].is_name for term in terms]
     people = np.array(list(map(is_person, synsets)))
     return by_use | {
         "resnik": resnik(synsets),

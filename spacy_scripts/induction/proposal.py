@@ -16,7 +16,7 @@ from ..wordnet import nouns
 from .counts import NounCounts, with_words
 from .entries import Entry, describe
 from .events import PhraseTable
-from .groups import Noun, NounTable, salience
+from .groups import Noun, NounTable, prominence, salience
 from .layout import script_file
 from .model import Clustering, Model, shipped_model
 from .names import name_of, unused
@@ -25,7 +25,7 @@ from .sampling import sample
 from .steps import induce_steps
 
 # Set by judgement.
-MIN_SALIENCE = 0.08
+MIN_SALIENCE = 0.05
 FREQUENT_SHARE = 0.5
 MAX_PARTICIPANTS = 20
 SUGGESTIONS = 5
@@ -103,7 +103,9 @@ def induce_participants(
     counts, (words, groups) = table.counts, table.groups(model)
     named, others = _protagonist_and_named(counts, words, groups, labels)
     recurring = [group for group in others if sum(word.usage.stories for word in group) > 1]
-    recurring.sort(key=salience, reverse=True)
+    recurring.sort(
+        key=lambda group: (salience(group) >= MIN_SALIENCE, prominence(group)), reverse=True
+    )
     salient = sum(salience(group) >= MIN_SALIENCE for group in recurring[: MAX_PARTICIPANTS - 1])
     if not labels and not salient:
         raise ScriptsError(
