@@ -56,8 +56,11 @@ commands:
     help: Score the shipped neural predictors on the test stories, beside the count models
     script: ['python -m research.prediction.evaluate "${vars.inscript}"']
   - name: induction-evaluate
-    help: Induce each script from the raw training stories, and score it on the test stories
-    script: ['python -m research.induction.evaluate "${vars.inscript}"']
+    help: Induce each labeled MCScript scenario with weights from the others, and score the file
+    script: ['python -m research.induction.evaluate "${vars.corpora}"']
+  - name: detection-evaluate
+    help: Score script "auto" on real reviews, on unrelated texts and on the test stories
+    script: ['python -m research.labeler.detection evaluate "${vars.inscript}" "${vars.corpora}"']
   - name: coreferee-train
     help: Train weights for coreferee on the training stories, and install them
     script: ['python -m research.coreference.coreferee_train "${vars.inscript}"']
@@ -112,6 +115,9 @@ commands:
   - name: labeller-train
     help: Train the resolver and the labeler on InScript and the restaurant stories
     script: ['python -m research.labeler.train "${vars.inscript}" "${vars.corpora}"']
+  - name: detection-train
+    help: Train the detector of script "auto"
+    script: ['python -m research.labeler.detection train "${vars.inscript}" "${vars.corpora}"']
   - name: induction-train
     help: Train the models of induction and of paraphrases on MCScript (after labeller-train)
     script: ['python -m research.induction.train "${vars.corpora}"']

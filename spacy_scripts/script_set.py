@@ -8,7 +8,7 @@ from . import linear, storage
 from .analysis import Analysis, Tree
 from .clusters import Given, Resolver
 from .errors import ScriptsError, did_you_mean
-from .participants.detection import detect, shipped_topics
+from .participants.detection import detect, shipped_detector
 from .participants.hypernyms import Senses
 from .participants.labeler import Labeler, Labeling
 from .participants.learned import labeler as learned
@@ -109,7 +109,7 @@ class ScriptSet:
     detects: bool
     scripts: dict[str, Script]
     bundled: list[str]
-    """The scripts that have shipped weights and topics, unlike a file of the same name."""
+    """The scripts that have shipped weights, unlike a file of the same name."""
     trained: dict[str, Weights] = field(default_factory=dict)
     """Weights that take the place of the shipped ones."""
 
@@ -174,9 +174,9 @@ class ScriptSet:
         """The name of the text's script, or None if it belongs to none."""
         if not self.detects:
             return next(iter(self.scripts))
-        cosines = shipped_topics().cosines(tree) if self.bundled else {}
-        cosines = {name: cosines[name] for name in self.bundled}
-        return detect(tree, list(self.scripts), cosines, lambda name: self.labeler(name).hypernyms)
+        found = shipped_detector().probabilities(tree) if self.bundled else {}
+        known = {name: found[name] for name in self.bundled}
+        return detect(tree, list(self.scripts), known, lambda name: self.labeler(name).hypernyms)
 
     def labeler(self, name: str, senses: Senses | None = None) -> Labeler:
         """What labels one script's participants, made when first needed."""

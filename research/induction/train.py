@@ -32,7 +32,7 @@ from spacy_scripts.scripts import Script
 from spacy_scripts.steps import paraphrases
 from spacy_scripts.steps.similarity import Features, weighted_sum
 
-THRESHOLDS = list(product((0.4, 0.5, 0.6), (0.1, 0.15, 0.2)))
+THRESHOLDS = list(product((0.4, 0.5, 0.6), (0.12, 0.16, 0.2)))
 """The candidates for `min_item` and `min_pair`."""
 _PAIRS_WEIGHT = 1000  # What each scenario's pairs weigh together, beside the penalty on weights.
 
@@ -101,7 +101,7 @@ class Scenario:
         return script_of("induced", induce_participants(self.nouns, model, {})[0])
 
     def steps(self, script: Script) -> Task:
-        table = PhraseTable(labeled(script, self.analyses), script.protagonist)
+        table = PhraseTable(script, labeled(script, self.analyses))
         gold: list[Counter[str | None]] = [Counter() for _ in table.phrases]
         for own, members in zip(gold, table.members, strict=True):
             for use in map(table.uses.__getitem__, members):

@@ -9,10 +9,10 @@ import srsly
 import typer
 
 from research.corpora.gold import GoldStory, load_stories
-from research.labeler.shared import learn_topics, shared_examples, train_shared
+from research.labeler.shared import shared_examples, train_shared
 from research.labeler.train import by_scenario, training_stories
 from spacy_scripts.evaluation.labels import micro_f1
-from spacy_scripts.participants.detection import Topics, detect
+from spacy_scripts.participants.detection import detect
 from spacy_scripts.participants.labeler import UNSAID, Labeler
 from spacy_scripts.participants.learned.labeler import LearnedLabeler
 from spacy_scripts.participants.learned.training import Gold
@@ -63,21 +63,14 @@ def left_out(gold: dict[str, list[Gold]], names: Sequence[str]) -> dict[str, Lab
 def detection_scores(
     stories: Sequence[GoldStory], gold: dict[str, list[Gold]], script_set: ScriptSet
 ) -> dict[str, float]:
-    """How often a story gets its script, and how often none once its script is left out."""
+    """With only the scripts' files: how often a story gets its own, and none without that one."""
 
-    def answer(story: GoldStory, names: list[str], topics: Topics | None) -> str | None:
-        cosines = topics.cosines(story.tree) if topics else {}
-        return detect(story.tree, names, cosines, lambda n: script_set.labeler(n).hypernyms)
+    def answer(story: GoldStory, names: list[str]) -> str | None:
+        return detect(story.tree, names, {}, lambda name: script_set.labeler(name).hypernyms)
 
-    others = {name: [n for n in gold if n != name] for name in {s.scenario for s in stories}}
-    topics = {name: learn_topics({n: gold[n] for n in rest}) for name, rest in others.items()}
-    checks: dict[str, Callable[[GoldStory], bool]] = {
-        "own script": lambda s: script_set.script_of(s.tree) == s.scenario,
-        "foreign given none": lambda s: not answer(s, others[s.scenario], topics[s.scenario]),
-        "own script, files only": lambda s: answer(s, list(gold), None) == s.scenario,
-        "foreign given none, files only": lambda s: not answer(s, others[s.scenario], None),
-    }
-    return {name: sum(map(check, stories)) / len(stories) for name, check in checks.items()}
+    own = sum(answer(s, list(gold)) == s.scenario for s in stories)
+    none = sum(not answer(s, [name for name in gold if name != s.scenario]) for s in stories)
+    return {"own script": own / len(stories), "foreign given none": none / len(stories)}
 
 
 def _f1(pairs: Sequence[tuple[str | None, str | None]]) -> float:
@@ -107,7 +100,7 @@ def main(inscript: Path) -> None:
         "fast, scenario left out": participant_scores(
             test, lambda story: others[story.scenario](story.analysis).labels()
         ),
-        "detection": detection_scores(test, gold, sets["fast"]),
+        "detection, files only": detection_scores(test, gold, sets["fast"]),
     }
     OUTPUT.parent.mkdir(exist_ok=True)
     srsly.write_json(OUTPUT, results)

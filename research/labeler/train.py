@@ -1,4 +1,4 @@
-"""Train the resolver, the labeler and the script detector that ship."""
+"""Train the resolver and the labeler that ship."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,10 +9,9 @@ import typer
 from research.coreference.training import train_resolver
 from research.corpora.gold import GoldStory, load_stories
 from research.corpora.restaurant import real_stories, restaurant_stories, written_reviews
-from research.labeler.shared import learn_topics, shared_examples, train_shared
+from research.labeler.shared import shared_examples, train_shared
 from spacy_scripts import storage
 from spacy_scripts.clusters import resolver
-from spacy_scripts.participants import detection
 from spacy_scripts.participants.labeler import Labeler
 from spacy_scripts.participants.learned.classifier import Classifier
 from spacy_scripts.participants.learned.labeler import FOLDER, KIND
@@ -57,9 +56,6 @@ def main(inscript: Path, corpora: Path) -> None:
         classifier, weights = train(by_scenario(stories, method))
         for name, own in (weights | {"shared": Weights(classifier)}).items():
             storage.save(FOLDER / method / f"{name}.npz", KIND, *own.state())
-
-    topics = learn_topics(by_scenario(stories, "fast"))
-    storage.save(detection.PATH, detection.KIND, topics.meta, topics.arrays)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from ..analysis.checks import require_parse
 from ..chains import NOUN
 from ..clusters import Entity, Mention
 from ..errors import ScriptsError
-from ..steps.phrases import SUFFIXES
+from ..steps.phrases import SUFFIXES, noun_particle
 from ..steps.similarity import unit
 from ..wordnet import nouns
 from .taxonomy import is_person
@@ -162,8 +162,10 @@ def with_words(docs: Iterable[Doc], command: str) -> Iterator[Doc]:
 def is_noun(tree: Tree, mention: Mention) -> bool:
     """Whether a mention's own words could make it a participant in any story."""
     word = tree.pos[mention.head] in _CONTENT and any(map(str.isalpha, mention.term))
-    thing = mention.kind in ("noun", "name") and not mention.measure
-    return thing and word and not _has_particle(tree, mention.head)
+    thing = (
+        mention.kind in ("noun", "name") and not mention.measure and mention.term not in SUFFIXES
+    )
+    return thing and word and not noun_particle(tree, mention.head)
 
 
 def _full_name(tree: Tree, mention: Mention) -> str:
@@ -182,14 +184,6 @@ def _use(tree: Tree, mention: Mention) -> tuple[str, int]:
     while role == "conj" and tree.heads[governor] != governor:
         role, governor = tree.governor(governor)
     return role, governor
-
-
-def _has_particle(tree: Tree, noun: int) -> bool:
-    """Whether a noun is only a part of one, as in "check-in" and "at take off"."""
-    after = tree.words[noun + 1 : noun + 3]
-    if after[:1] == ["-"]:
-        return SUFFIXES.issuperset(after[1:])
-    return bool(after) and after[0] in SUFFIXES and not tree.children[noun + 1]
 
 
 def _is_human_subject(entity: Entity) -> bool:

@@ -11,7 +11,8 @@ from ..analysis import Analysis, Tree
 from ..analysis.clauses import clause_numbers
 from ..analysis.timing import timings
 from ..chains import NOUN, STATE, VERB, Event
-from ..participants.labeler import Labeling
+from ..participants.labeler import UNSAID, Labeling
+from ..scripts import Script
 from ..steps.phrases import Occurrence, Phrase, occurrences
 from ..steps.similarity import Described, Features, describe, event_features, pair_features, unit
 from .clustering import commonness, cosines, crowding
@@ -38,14 +39,12 @@ class Use(NamedTuple):
 class PhraseTable:
     """The events of a corpus under their phrases. An event noun goes with its verb."""
 
-    def __init__(
-        self, stories: Sequence[tuple[Analysis, Labeling]], protagonist: str | None
-    ) -> None:
-        self.stories = len(stories)
+    def __init__(self, script: Script, stories: Sequence[tuple[Analysis, Labeling]]) -> None:
+        self.stories, self._participants = len(stories), list(script.participants)
         self.uses: list[Use] = []
         self.participant_nouns: Counter[tuple[str, ...]] = Counter()
         """The event nouns that are participants, such as "flight", each with its verb."""
-        added = [self._add(n, *story, protagonist) for n, story in enumerate(stories)]
+        added = [self._add(n, *story, script.protagonist) for n, story in enumerate(stories)]
         by_phrase = defaultdict(list)
         for number, use in enumerate(self.uses):
             by_phrase[use.phrase].append(number)
@@ -83,6 +82,10 @@ class PhraseTable:
             place = (n + 0.5) / len(found)
             self.uses.append(Use(story, one, phrase, event, place, _text(tree, one)))
         clauses, steps = np.array(clause_numbers(tree)), described.vectors["step"]
+        sentences = np.array(tree.sentences)[[one.word for one in found]]
+        present = np.zeros((tree.sentences[-1] + 1, len(self._participants)), np.float32)
+        for word, label in labels.items():
+            present[tree.sentences[word], self._participants.index(label)] += word != UNSAID
         objects = np.array([one.words[-1] for one in found])
         return (
             described.vectors
@@ -90,6 +93,8 @@ class PhraseTable:
             | {
                 "clause": encoding.meanings(clauses.tolist())[clauses[[one.word for one in found]]],
                 "participant": encoding.of_words("participant", objects)[0],
+                "sentence": encoding.meanings(tree.sentences)[sentences],
+                "company": present[sentences].clip(max=1),
                 "before": _neighbours(steps),
                 "after": _neighbours(steps[::-1])[::-1],
             }
@@ -127,14 +132,19 @@ class PhraseTable:
     def pair_features(self) -> Features:
         """For each pair of phrases, the features that tell whether they are the same step."""
         vectors = {name: unit(self._means(self._values[name])) for name in ("verb", "participant")}
-        for name in "step", "state", "clause", "before", "after":
+        for name in "step", "state", "clause", "sentence", "company", "before", "after":
             # What all of a corpus's events have in common does not tell its steps apart.
             vectors[name] = unit(self._means(self._values[name] - self._values[name].mean(axis=0)))
         described = Described(self.phrases, vectors)
         places = self._means(np.array([use.place for use in self.uses]))
+        told = self._means(np.eye(self.stories, dtype=np.float32)[[use.story for use in self.uses]])
+        alike = cosines(np.hstack([vectors[name] for name in ("step", "state", "clause")]))
+        near = alike.clip(0) ** 3 * (1 - np.eye(len(alike), dtype=np.float32))
         return pair_features(described, described) | {
+            "shared neighbours": cosines(near),
+            "same stories": cosines(np.sign(told)),
             "distance": abs(places[:, None] - places),
-            "crowding": crowding(cosines(np.hstack([vectors["step"], vectors["state"]]))),
+            "crowding": crowding(alike),
             "both frequent": np.minimum.outer(self.told, self.told) / self.stories,
         }
 

@@ -74,7 +74,7 @@ def induce(
     kept, suggested = induce_participants(table, model.participants, labels)
     script = script_of(f"my_{name}" if name in bundled_scripts() else name, kept)
     script = replace(script, boilerplate=tuple(boilerplate))
-    phrases = PhraseTable(labeled(script, stories), script.protagonist)
+    phrases = PhraseTable(script, labeled(script, stories))
     found = induce_steps(phrases, model, script.protagonist)
     script = replace(script, steps={s.name: s.entries for s in found.steps}, asides=found.asides)
     text = script_file(script.name, counts, kept, suggested, found, boilerplate)

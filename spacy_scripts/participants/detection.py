@@ -1,51 +1,81 @@
 """Which script a text belongs to, if any."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+from math import sqrt
 
 import numpy as np
 
 from .. import storage
 from ..analysis.tree import Tree
+from ..wordnet import nouns
 from .hypernyms import THRESHOLD, Hypernyms
+from .learned.classifier import log_softmax
+from .learned.vectors import WIDTH, bag_vectors
 
-PATH = storage.DATA / "labeler" / "topics.npz"
-KIND = "topic model"
+PATH = storage.DATA / "labeler" / "detector.npz"
+KIND = "script detector"
 
-# Each best separates a script's own development stories from those of other scripts.
-_COSINE_THRESHOLD = 0.19
+MIN_PROBABILITY = 0.5
+# It best separates a script's own development stories from those of other scripts.
 _COVERAGE_THRESHOLD = 0.38
-_CONTENT = frozenset({"NOUN", "VERB", "PROPN"})
+_CONTENT = frozenset({"NOUN", "VERB", "PROPN", "ADJ"})
+_HYPERNYM_DEPTHS = range(4, 8)  # Set by judgement: from "food" and "vehicle" to a little below.
 
 
-class Topics:
-    """The typical words of the scripts that have stories: a tf-idf centroid for each.
+class Detector:
+    """A linear classifier of texts among the bundled scripts. No script scores 0.
 
-    The last row of each array is for unknown words.
+    `weights` has a row for each of `terms`, then for each dimension of the words' vectors, then the
+    bias, and a column for each script.
     """
 
-    def __init__(self, meta: storage.Meta, arrays: storage.Arrays) -> None:
-        self.meta, self.arrays = meta, arrays
-        self._rows = {word: row for row, word in enumerate(meta["words"])}
+    def __init__(self, scripts: Sequence[str], terms: Sequence[str], weights: np.ndarray) -> None:
+        self.scripts, self.terms, self.weights = list(scripts), list(terms), weights
+        self._rows = {term: row for row, term in enumerate(terms)}
 
-    def cosines(self, tree: Tree) -> dict[str, float]:
-        """How alike the text's words are to each script's."""
-        rows, weights = self.tf_idf(content_words(tree))
-        cosines = weights @ self.arrays["centroids"][rows]
-        return dict(zip(self.meta["scripts"], cosines.tolist(), strict=True))
+    def probabilities(self, tree: Tree) -> dict[str, float]:
+        """How likely each script is for a text."""
+        rows, values = self.features(content_words(tree.lemmas, tree.pos))
+        logs = log_softmax(np.append(values @ self.weights[rows], 0)[None])[0]
+        return dict(zip(self.scripts, np.exp(logs).tolist(), strict=False))
 
-    def tf_idf(self, counts: Counter[str]) -> tuple[list[int], np.ndarray]:
-        """A sparse unit vector: each word's row, and its weight."""
-        rows = [self._rows.get(word, -1) for word in counts]
-        weights = np.array(list(counts.values())) * self.arrays["idf"][rows]
-        return rows, weights / (np.linalg.norm(weights) or 1)
+    def features(self, words: Sequence[tuple[str, str]]) -> tuple[list[int], np.ndarray]:
+        """The rows of the weights that a text's content words call on, and a value for each."""
+        scale = 1 / sqrt(len(words) + 1)
+        rows = [self._rows[t] for word in words for t in terms_of(*word) if t in self._rows]
+        vector = bag_vectors([[lemma for lemma, _ in words]])[0]
+        vector /= np.linalg.norm(vector) or 1
+        dense = range(len(self.terms), len(self.terms) + WIDTH + 1)
+        return [*rows, *dense], np.concatenate([np.full(len(rows), scale), vector, [1]])
+
+    def save(self) -> None:
+        meta = {"scripts": self.scripts, "terms": self.terms}
+        storage.save(PATH, KIND, meta, {"weights": self.weights.astype(np.float16)})
 
 
 @cache
-def shipped_topics() -> Topics:
-    """The topics of the bundled scripts."""
-    return Topics(*storage.load(PATH, KIND))
+def shipped_detector() -> Detector:
+    """The detector that comes with the package."""
+    meta, arrays = storage.load(PATH, KIND)
+    return Detector(meta["scripts"], meta["terms"], arrays["weights"].astype(np.float32))
+
+
+def content_words(lemmas: Iterable[str], pos: Iterable[str]) -> list[tuple[str, str]]:
+    """A text's distinct nouns, names, verbs and adjectives, each with its part of speech."""
+    return list(
+        dict.fromkeys(pair for pair in zip(lemmas, pos, strict=True) if pair[1] in _CONTENT)
+    )
+
+
+@lru_cache(maxsize=50_000)
+def terms_of(lemma: str, pos: str) -> tuple[str, ...]:
+    """A word and, for a noun, a hypernym, by which a dish that training never saw is still food."""
+    table = nouns()
+    senses = table.senses(lemma)[:1] if pos == "NOUN" else ()
+    above = [s for sense in senses for s in table.ancestors(sense.synset)]
+    general = [synset for synset in above if table.depth(synset) in _HYPERNYM_DEPTHS]
+    return lemma, *(table.name(synset) for synset in sorted(general, key=table.depth)[:2])
 
 
 def coverage(tree: Tree, hypernyms: Hypernyms) -> float:
@@ -60,24 +90,17 @@ def coverage(tree: Tree, hypernyms: Hypernyms) -> float:
 def detect(
     tree: Tree,
     names: Sequence[str],
-    cosines: Mapping[str, float],
+    probabilities: Mapping[str, float],
     hypernyms: Callable[[str], Hypernyms],
 ) -> str | None:
-    """The script that fits best, if any fits. One that is not in `cosines` is known by its file."""
-    likeliest = sorted((name for name in names if name in cosines), key=lambda n: -cosines[n])[:2]
+    """The script that fits best, if any. One that has no probability is known by its file."""
     fits = {}
-    for name in (*likeliest, *(name for name in names if name not in cosines)):
-        fit = coverage(tree, hypernyms(name)) / _COVERAGE_THRESHOLD
-        if name in cosines:
-            # The cosine is capped, or a bundled script would always beat a user's own.
-            fit = (fit + min(cosines[name] / _COSINE_THRESHOLD, 2)) / 2
-        fits[name] = fit
-    best = max(fits, key=fits.__getitem__)
-    return best if fits[best] >= 1 else None
-
-
-def content_words(tree: Tree) -> Counter[str]:
-    """How often the text has each noun, name and verb."""
-    return Counter(
-        lemma for lemma, pos in zip(tree.lemmas, tree.pos, strict=True) if pos in _CONTENT
-    )
+    for name in names:
+        if probabilities.get(name, 1) >= MIN_PROBABILITY:
+            fit = coverage(tree, hypernyms(name)) / _COVERAGE_THRESHOLD
+            if name in probabilities:
+                # Coverage counts here too, or a bundled script would always beat a user's own.
+                fit = max(1, (fit + probabilities[name] / MIN_PROBABILITY) / 2)
+            fits[name] = fit
+    best = max(fits, key=fits.__getitem__, default=None)
+    return best if best and fits[best] >= 1 else None

@@ -33,7 +33,7 @@ PATH = storage.DATA / "labeler" / "paraphrases.npz"
 KIND = "paraphrase model"
 
 # Set by judgement.
-MIN_PROBABILITY = 0.5
+MIN_PROBABILITY = 0.4
 MAX_EXAMPLES = 1000
 """How many of a file's entries have paraphrases, which bounds the time for a huge file."""
 _BLOCK = 256  # events at a time, which bounds the memory of a long text
@@ -71,8 +71,9 @@ class ParaphrasedSteps:
             events = unlisted[start : start + _BLOCK]
             odds = np.exp(weighted_sum(self.features(analysis, events), weights))
             by_step = odds @ np.eye(len(names))[columns] / (1 + odds.sum(axis=1, keepdims=True))
-            for row, column in zip(*np.nonzero(by_step > MIN_PROBABILITY), strict=True):
-                found[events[row].word] = str(names[column])
+            for event, row in zip(events, by_step, strict=True):
+                if row.max() > MIN_PROBABILITY:
+                    found[event.word] = str(names[row.argmax()])
         return {word: step for word, step in sorted(found.items()) if step != ASIDE}
 
     def split(

@@ -24,6 +24,8 @@ SUFFIXES = frozenset(
 )
 PRONOUN = "it"
 """In place of the lemma of any pronoun."""
+_PARTICLES = ("in", "out", "off", "up", "down")
+_OBJECTS = ("pobj", "pcomp", "prep")
 _SKIPPED = frozenset(
     "a an the some my our your his her their its i we be is are was were been being".split()
 )
@@ -117,9 +119,7 @@ def occurrence(tree: Tree, predicate: Predicate, labels: Mapping[int, str]) -> O
     dobj, particle, verbs = clause.dobj, clause.particle or "", (lemma,)
     if kind == NOUN:
         dobj = tree.child(word, ("compound",)) if dobj is None else dobj  # a security check
-        after = tree.words[word + 1 : word + 3]
-        if after[:1] == ["-"] and SUFFIXES.issuperset(after[1:]):  # check-in
-            particle = after[-1]
+        particle = noun_particle(tree, word)
     derived = verb_of_noun(lemma) if kind == NOUN else None
     particles = [child for child in tree.children[word] if tree.deps[child] == "prt"]
     objects = [dobj] if dobj is not None else [noun for _, noun in clause.preps[:1]]
@@ -136,6 +136,18 @@ def occurrence(tree: Tree, predicate: Predicate, labels: Mapping[int, str]) -> O
         tuple((prep, filler(noun)) for prep, noun in clause.preps),
         (word, *particles, *(content(tree, noun) for noun in objects)),
     )
+
+
+def noun_particle(tree: Tree, noun: int) -> str:
+    """The "in" of "check-in" or of "at check in", or "" if a noun has no such ending."""
+    last = noun + 1 + (tree.words[noun + 1 : noun + 2] == ["-"])
+    is_particle = last < len(tree) and tree.words[last] in _PARTICLES
+    is_particle = (
+        is_particle
+        and is_verb(tree.lemmas[noun])
+        and not (tree.deps[last] == "prt" and tree.heads[last] != noun)
+    )
+    return tree.words[last] if is_particle and tree.child(last, _OBJECTS) is None else ""
 
 
 def literal(entry: str, participants: Container[str]) -> Phrase:

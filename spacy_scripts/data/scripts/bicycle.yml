@@ -44,3 +44,13 @@ participants:
     synsets: [pressure.n.01]
   other:
     words: [chain, flat, gas station]
+steps:  # in their order. The learned tagger also has the rest of InScript's.
+  notice_problem: [notice, puncture]
+  get_tools: [gather tool, get tool, grab tool]
+  loose_nut: [loosen, unscrew]
+  take_tire_off: [take off tire, take off wheel, remove wheel]
+  examine_tire: [examine, inspect, find hole, find leak]
+  put_patch/seal: [patch, seal, apply patch, glue]
+  put_new_tire: [replace, put on tire, put back, tighten]
+  refill_tire_air: [inflate, pump, refill]
+  ride_bike: [ride]

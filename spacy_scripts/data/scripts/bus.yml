@@ -48,3 +48,14 @@ participants:
     words: [pole]
   other:
     words: [window, map, sign]
+steps:  # in their order. The learned tagger also has the rest of InScript's.
+  check_time-table: [check schedule, check timetable]
+  get_bus_stop: [walk to stop]
+  wait: [wait]
+  bus_comes: [bus arrive, bus come, bus pull up]
+  board_bus: [board, get on, hop on, step onto]
+  get_ticket: [pay, buy ticket, swipe]
+  find_place: [sit down, find seat, take seat]
+  press_stop_button: [pull cord, press button, ring bell]
+  bus_stops: [bus stop]
+  get_off: [get off, step off, exit]

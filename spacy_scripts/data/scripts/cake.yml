@@ -48,3 +48,17 @@ participants:
     synsets: [cabinet.n.01, cupboard.n.01, pantry.n.01]
   other:
     words: [fridge, refrigerator, lump]
+steps:  # in their order. The learned tagger also has the rest of InScript's.
+  choose_recipe: [choose recipe, find recipe]
+  get_ingredients: [gather, buy, get ingredient]
+  preheat: [preheat]
+  grease_cake_tin: [grease]
+  prepare_ingredients: [measure, crack, sift, melt]
+  add_ingredients: [add]
+  make_dough: [mix, stir, beat, whisk]
+  pour_dough: [pour batter]
+  put_cake_oven: [put in oven, place in oven]
+  take_out_oven: [take out cake, remove cake, pull out cake]
+  cool_down: [cool]
+  decorate: [frost, decorate, ice]
+  eat: [eat]

@@ -50,3 +50,16 @@ participants:
     synsets: [receipt.n.02]
   other:
     words: [sale, ad]
+steps:  # in their order. The learned tagger also has the rest of InScript's.
+  make_list: [make list, write list]
+  go_grocery: [drive to store, go to store]
+  enter: [enter, walk into store]
+  take_shop_cart: [grab cart, get cart, take cart, grab basket]
+  get_groceries: [pick up, pick out, select, grab]
+  go_checkout: [go to checkout, head to checkout, go to register]
+  put_conveyor: [unload, put on belt, place on belt]
+  cashier_scan/weight: [scan, ring up, weigh]
+  pay: [pay, swipe]
+  pack_groceries: [bag, pack]
+  get_receipt: [get receipt, hand receipt, give receipt]
+  leave: [leave store, drive home]

@@ -50,3 +50,15 @@ participants:
     synsets: [bag.n.01]
   other:
     words: [author, cover, title]
+steps:  # in their order. The learned tagger also has the rest of InScript's.
+  get_library: [go to library, drive to library, walk to library]
+  ask_librarian: [ask librarian]
+  use_computer: [use computer, type]
+  look_for_book: [look for, search, browse]
+  take_book: [take book, grab book, pick up book, pull book]
+  go_check_out: [go to desk, go to counter]
+  show_card: [hand card, show card, give card]
+  register: [scan, stamp, check out]
+  get_receipt: [print receipt, give receipt]
+  leave: [leave library, go home]
+  return_book: [return]

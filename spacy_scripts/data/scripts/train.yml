@@ -58,3 +58,17 @@ participants:
     words: [line]
   other:
     words: [track, intercom]
+steps:  # in their order. The learned tagger also has the rest of InScript's.
+  check_time-table: [check schedule, check timetable]
+  get_train_station: [go to station, drive to station, walk to station]
+  get_tickets: [buy ticket, purchase ticket, book]
+  get_platform: [go to platform, walk to platform]
+  wait: [wait]
+  delay: [delay]
+  train_arrives: [train arrive, train come, train pull in]
+  get_on: [board, get on, hop on]
+  find_place: [find seat, take seat, sit down]
+  train_departs: [depart, train leave, train pull out]
+  conductor_checks: [check ticket, punch ticket, show ticket]
+  arrive_destination: [reach destination, arrive at destination]
+  get_off: [get off, step off, disembark, exit]

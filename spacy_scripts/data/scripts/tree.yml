@@ -43,3 +43,16 @@ participants:
     synsets: [post.n.04]
   other:
     words: [ground, shed]
+steps:  # in their order. The learned tagger also has the rest of InScript's.
+  choose_tree: [choose tree, pick out tree, select tree]
+  get_tree: [buy tree, purchase tree]
+  find_place: [find spot, choose spot, pick spot]
+  get_tools: [get shovel, grab shovel]
+  dig_hole: [dig]
+  unwrap_root: [unwrap, loosen root]
+  place_root: [place tree, put tree, lower tree]
+  place_fertilizers: [fertilize, add fertilizer, add mulch]
+  refill_hole: [fill, refill, cover]
+  tamp_dirt: [tamp, pat, pack]
+  water: [water]
+  tie_stakes_up: [stake, tie]
