@@ -17,7 +17,7 @@ from ..wordnet import nouns
 from .counts import NounCounts, with_words
 from .entries import Entry, describe
 from .events import PhraseTable
-from .groups import Noun, NounTable, salience
+from .groups import Noun, NounTable, prominence, salience
 from .layout import script_file
 from .model import Clustering, Model, shipped_model
 from .names import name_of, unused
@@ -26,7 +26,7 @@ from .sampling import sample
 from .steps import induce_steps
 
 # Set by judgement.
-MIN_SALIENCE = 0.08
+MIN_SALIENCE = 0.05
 FREQUENT_SHARE = 0.5
 MAX_PARTICIPANTS = 20
 SUGGESTIONS = 5
@@ -78,7 +78,7 @@ def induce(
     kept, suggested = induce_participants(table, model.participants, labels)
     script = script_of(f"my_{name}" if name in bundled_scripts() else name, kept)
     script = replace(script, boilerplate=tuple(boilerplate))
-    phrases = PhraseTable(labeled(script, stories), script.protagonist)
+    phrases = PhraseTable(script, labeled(script, stories))
     found = induce_steps(phrases, model, script.protagonist)
     script = replace(script, steps={s.name: s.entries for s in found.steps}, asides=found.asides)
     text = script_file(script.name, counts, kept, suggested, found, boilerplate)
@@ -107,7 +107,9 @@ def induce_participants(
     counts, (words, groups) = table.counts, table.groups(model)
     named, others = _protagonist_and_named(counts, words, groups, labels)
     recurring = [group for group in others if sum(word.usage.stories for word in group) > 1]
-    recurring.sort(key=salience, reverse=True)
+    recurring.sort(
+        key=lambda group: (salience(group) >= MIN_SALIENCE, prominence(group)), reverse=True
+    )
     salient = sum(salience(group) >= MIN_SALIENCE for group in recurring[: MAX_PARTICIPANTS - 1])
     if not labels and not salient:
         raise ScriptsError(
