@@ -91,6 +91,7 @@ class Clauses:
             if (pos == "VERB" or pos == "AUX" and tree.lemmas[word] in ("have", "do", "get"))
             and tree.deps[word] not in _NO_CLAUSE
             and tree.lemmas[word] != "be"
+            and tree.lemmas[word][:1].isalpha()
             and not self.is_modal(word)
         ]
 

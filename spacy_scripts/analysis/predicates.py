@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..chains import NOUN, STATE, VERB
 from ..wordnet import nouns
-from ..wordnet.verbs import event_nouns, verb_of_noun
+from ..wordnet.verbs import event_nouns, is_verb, verb_lemma, verb_of_noun
 from . import verbs
 from .clauses import Clause, Clauses
 from .status import StatusRules
@@ -54,6 +54,8 @@ def find_predicates(clauses: Clauses) -> list[Predicate]:
 def lemma_of(tree: Tree, word: int) -> str:
     """A predicate's lemma, with any part that a hyphen joins to its front: non-existent."""
     lemma = _COMPARED.get(tree.words[word]) or tree.lemmas[word]
+    if tree.pos[word] == "VERB" and lemma.isalpha() and not is_verb(lemma):
+        lemma = verb_lemma(lemma, "")  # A tagger that takes "drank" for a base form leaves it so.
     is_joined = (
         word > 1 and tree.words[word - 1] == "-" and tree.starts[word] - tree.ends[word - 2] == 1
     )

@@ -32,6 +32,7 @@ _AGREES_AS = {"he": "he", "she": "she", "it": "it", "they": "they", "this": "it"
 # an "it" or "they" that is no subject unlinked. Of values from 0 to 3, this is the least with the
 # best pronoun accuracy on the development stories: 0.733, against 0.722 at 0, with the same B³.
 _OBJECT_LINK_BIAS = 1.2
+_SUBJECT_BONUS = 3.0  # The greatest that costs nothing on the development stories.
 # With the encoder, chosen on the development parts of InScript and LitBank.
 _FEATURE_WEIGHT = 0.3  # What the features' score counts for beside the encoder's log probability.
 _LINK_BIAS = 1.0
@@ -66,6 +67,8 @@ class Resolver:
                 scores = [_FEATURE_WEIGHT * a + b for a, b in zip(scores, logs, strict=True)]
                 scores[0] -= _LINK_BIAS
             new, *old = scores
+            if _follows_a_subject(tree, mention, candidates[0]):
+                old[0] += _SUBJECT_BONUS
             top = max(old)
             # A new entity has to be likelier than all the old ones together.
             linked = top + log(sum(exp(score - top) for score in old))
@@ -291,6 +294,15 @@ class _Resolution:
         if mention.kind == "name":
             return next((e for e in found if _same_name(mention, e)), None)
         return self.choose(self.tree, mention, list(found), {})
+
+
+def _follows_a_subject(tree: Tree, mention: Mention, entity: Entity) -> bool:
+    """Whether it is the "he" of "The chef came. He ...", which seldom means an earlier "he"."""
+    last = entity.last
+    if mention.kind not in ("he", "she") or mention.role != "nsubj" or last is None:
+        return False
+    is_next = tree.sentences[mention.head] - tree.sentences[last.head] == 1
+    return is_next and entity.person and last.role == "nsubj" and last.kind in ("noun", "name")
 
 
 def _is_agent(tree: Tree, mention: Mention) -> bool:

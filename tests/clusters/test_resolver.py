@@ -90,3 +90,9 @@ def test_given_chains_are_kept_apart_and_completed(method):
     doc.spans["coref_clusters_2"] = [Span(doc, 2, 3)]
     assert groups(annotate(doc, method=method)) == [["waiter", "it"], ["me", "I"]]
     assert doc[3]._.participant == "waiter"
+
+
+def test_they_who_refuse_are_no_things():
+    spec = "tickets=ticket/NNS/nsubj/1 came=come/VBD/ROOT/1 They/PRP/nsubj/3 {}/VBD/ROOT/3"
+    assert groups(annotate(parse(spec.format("expired=expire")))) == [["tickets", "They"]]
+    assert groups(annotate(parse(spec.format("refused=refuse")))) == []

@@ -76,7 +76,8 @@ def test_steps_count_only_what_happened(nlp):
 def test_a_script_file_alone_labels_a_noun_that_wordnet_lacks(pipeline, tmp_path):
     script = tmp_path / "meal.yml"
     script.write_text(
-        "name: meal\nparticipants: {food: {words: [meal, soup, pasta, chicken]}, car: {words: [car]}}"
+        "name: meal\n"
+        "participants: {food: {words: [meal, soup, pasta, chicken]}, car: {words: [car]}}"
     )
     nlp = pipeline(*ours(script=str(script)))
     doc = nlp("We sat down to dinner and ate the bibimbap. Then we drove the Zastava home.")

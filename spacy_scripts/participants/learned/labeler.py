@@ -1,6 +1,6 @@
 """The learned labeler, which starts from the heuristic's answer and corrects it."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from ... import storage
 from ...analysis import Analysis, Tree
 from ...clusters import Entity, Given, Mention
 from ...scripts import Script
+from ...wordnet import nouns
 from ..hypernyms import Senses
 from ..labeler import Labeler, Labeling
 from ..protagonist import STATED
@@ -15,6 +16,7 @@ from ..reason import Reason
 from .agreement import agree
 from .classifier import Classifier, Inputs, log_softmax
 from .mention_features import MentionFeatures, MentionInputs
+from .vectors import bag_vectors, directions
 
 FOLDER = storage.DATA / "labeler"
 KIND = "labeller"
@@ -23,6 +25,7 @@ _CERTAIN = 20.0  # More than any sum of learned weights.
 # What the shared scores count for beside a script's own weights. Set on development stories.
 _SHARED_WEIGHT = 0.5
 _NARRATOR_BIAS = 1.5  # For "I" as the protagonist. Set by reading real reviews.
+_PLAUSIBLE_COSINE = 0.25  # Set by reading the words of accident reports and reviews.
 _NO_ONE = ("nobody", "noone", "nothing")
 _VIEWPOINT_RULES = ("narrator", "main character", "group")
 _HUMAN_KINDS = ("none", "protagonist", "noun.person", "noun.group", "unknown")
@@ -41,6 +44,23 @@ def columns_of(shared: Classifier, kinds: list[str]) -> list[int]:
 
 def _is_no_one(tree: Tree, mention: Mention) -> bool:
     return mention.term in _NO_ONE or mention.term == "one" and tree.words[mention.head - 1] == "no"
+
+
+@lru_cache(maxsize=50_000)
+def _is_far_fetched(term: str, sense: str | None) -> bool:
+    """Whether one of a word's senses is unattested, and the word is used unlike its hypernyms.
+
+    In WordNet tar is a sailor and a stringer a worker, but hardly in any text.
+    """
+    table = nouns()
+    synset = table.synset(sense) if sense else None
+    senses = table.senses(term)
+    if synset is None or len(senses) < 2 or any(s.tagged for s in senses if s.synset == synset):
+        return False
+    names = {table.name(above).rpartition(".n.")[0] for above in table.ancestors(synset)}
+    bags = [word.split("_") for word in (term, *(names - {term}))]
+    word, *others = directions(bag_vectors(bags))
+    return word.any() and max((word @ other for other in others), default=1) < _PLAUSIBLE_COSINE
 
 
 class LearnedLabeler(Labeler):
@@ -64,7 +84,7 @@ class LearnedLabeler(Labeler):
         draft = self.heuristic(analysis, given)
         described = self.features(analysis, draft)
         mentions = described.mentions
-        logs = log_softmax(self._scores(analysis.tree, described))
+        logs = log_softmax(self._scores(analysis.tree, described, draft))
         copied = self._copy_entity_scores(logs, mentions, draft)
         chained = given.chain_of if given else {}
         fixed = [row in copied or m.head in chained for row, (m, _) in enumerate(mentions)]
@@ -77,7 +97,7 @@ class LearnedLabeler(Labeler):
         """The scores that the script's own classifier adds to."""
         return _SHARED_WEIGHT * self.shared.scores(inputs, self._columns)
 
-    def _scores(self, tree: Tree, described: MentionInputs) -> np.ndarray:
+    def _scores(self, tree: Tree, described: MentionInputs, draft: Labeling) -> np.ndarray:
         if self.own:
             scores = self.own.scores(described.inputs) + self.offsets(described.inputs)
         else:
@@ -86,7 +106,8 @@ class LearnedLabeler(Labeler):
         numbers, protagonist = self.features.numbers, self.script.protagonist
         reasons = (found[0] for m, _ in described.mentions if (found := self.hypernyms.of(m)))
         others = list({numbers[reason.label] for reason in reasons if reason.label != protagonist})
-        for row, (mention, _) in enumerate(described.mentions):
+        is_narrated = any(entity.narrator for entity in draft.entities)
+        for row, (mention, number) in enumerate(described.mentions):
             named = mention.kind == "name" and mention.profile.person and mention.role == "nsubj"
             if named and not self.hypernyms.of(mention):
                 scores[row, self._things] -= _CERTAIN  # Bill is no bill, however he is spelt.
@@ -96,6 +117,10 @@ class LearnedLabeler(Labeler):
                 # Who tells of "the waiter" is not the waiter, unless they say so.
                 scores[row, others] -= _CERTAIN
                 scores[row, numbers[protagonist]] += _NARRATOR_BIAS
+            elif mention.kind == "they" and is_narrated and protagonist and not self.own:
+                reason = draft.reasons[number]
+                if not reason or reason.label != protagonist:  # The narrator's party is "we".
+                    scores[row, numbers[protagonist]] -= _CERTAIN
         return scores
 
     def _constrain_to_script_file(self, scores: np.ndarray, described: MentionInputs) -> None:
@@ -108,14 +133,16 @@ class LearnedLabeler(Labeler):
         allowed[:, 0] = True
         for row, label in described.supported:
             allowed[row, label] = True
-        scores[~allowed] -= _CERTAIN
         for row, (mention, _) in enumerate(described.mentions):
-            if mention.role != "compound" and not mention.measure:
-                matches = self.hypernyms.of(mention)
-                if matches and matches[0].score == 1:
-                    scores[row, self.features.numbers[matches[0].label]] += _CERTAIN
-                elif matches and self.hypernyms.is_unambiguous(mention.term):
+            if matches := self.hypernyms.of(mention):
+                best, is_whole = matches[0], mention.role != "compound" and not mention.measure
+                if best.score == 1:
+                    scores[row, self.features.numbers[best.label]] += _CERTAIN * is_whole
+                elif _is_far_fetched(mention.term, best.sense):
+                    allowed[row, self.features.numbers[best.label]] = False
+                elif is_whole and self.hypernyms.is_unambiguous(mention.term):
                     scores[row, 0] -= _CERTAIN
+        scores[~allowed] -= _CERTAIN
 
     def _copy_entity_scores(
         self, logs: np.ndarray, mentions: list[tuple[Mention, int]], draft: Labeling
