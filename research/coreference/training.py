@@ -11,7 +11,8 @@ from spacy_scripts.clusters.entities import Entity
 from spacy_scripts.clusters.features import link_features
 from spacy_scripts.clusters.given import Given
 from spacy_scripts.clusters.mentions import Mention
-from spacy_scripts.clusters.resolver import Odds, Resolver
+from spacy_scripts.clusters.ranking import Odds
+from spacy_scripts.clusters.resolver import Resolver
 from spacy_scripts.linear import Choices, Matrix, fit
 
 _L2 = 5.0  # Set by judgement.

@@ -70,7 +70,8 @@ def food_scores(nlp: Language, path: Path) -> dict[str, float]:
     """Among SemEval's opinion targets, F1 of telling food and drink by each target's head word."""
     counts: Counter[tuple[bool, bool]] = Counter()
     for review in ElementTree.parse(path).iter("Review"):
-        text, targets = "", {}
+        text = ""
+        targets: dict[tuple[int, ...], bool] = {}
         for sentence in review.iter("sentence"):
             for opinion in sentence.iter("Opinion"):
                 span = tuple(len(text) + int(opinion.attrib[end]) for end in ("from", "to"))

@@ -2,42 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Mapping
-from functools import cache
+from functools import cache, partial
 from itertools import islice
-from math import exp, log
 
 from .. import storage
 from ..analysis import Analysis, Tree, verbs
 from ..analysis.quotations import find_quotations
 from .entities import THEY, Entity
-from .features import link_features
 from .given import Given
 from .links import Links, find_links
 from .mentions import Mention, find_mentions, is_epithet
+from .ranking import Choose, Odds, best_candidate
 from .speakers import is_vocative, speakers
 
 WEIGHTS = storage.DATA / "resolver.npz"
 KIND = "resolver"
-
-Odds = Mapping[Entity | None, float]
-"""The encoder's probability for each entity, and under None for a new one."""
-Choose = Callable[[Tree, Mention, list[Entity], Odds], Entity | None]
 
 _ANIMATE = ("noun.animal", "noun.group", "name.thing", "they", "unknown")
 _TELLING = verbs.SPEAKING - {"add", "continue", "snap"}
 _FIRST_AND_SECOND_PERSON = ("i", "we", "you")
 _THIRD_PERSON = ("he", "she", "it", "they")
 _AGREES_AS = {"he": "he", "she": "she", "it": "it", "they": "they", "this": "it", "there": "it"}
-# InScript seldom links a pronoun to anything but a participant, so the weights too readily leave
-# an "it" or "they" that is no subject unlinked. Of values from 0 to 3, this is the least with the
-# best pronoun accuracy on the development stories: 0.733, against 0.722 at 0, with the same B³.
-_OBJECT_LINK_BIAS = 1.2
-_SUBJECT_BONUS = 3.0  # The greatest that costs nothing on the development stories.
-# With the encoder, chosen on the development parts of InScript and LitBank.
-_FEATURE_WEIGHT = 0.3  # What the features' score counts for beside the encoder's log probability.
-_LINK_BIAS = 1.0
-_OVERRULING = 0.5  # The probability at which it may link what does not agree in number or gender.
-_FLOOR = 0.002
+# The encoder's probability at which it may link what does not agree in number or gender.
+_OVERRULING = 0.5
 # Set by judgement, to bound the work for each mention.
 _MAX_CANDIDATES = 8  # entities that agree with a pronoun
 _MAX_ENTITIES_BACK = 60
@@ -54,27 +41,7 @@ class Resolver:
     @classmethod
     def from_weights(cls, weights: Mapping[str, float]) -> "Resolver":
         """A resolver that takes the candidate whose features weigh most."""
-
-        def choose(
-            tree: Tree, mention: Mention, candidates: list[Entity], odds: Odds
-        ) -> Entity | None:
-            rows = link_features(tree, mention, candidates)
-            scores = [sum(filter(None, map(weights.get, row))) for row in rows]
-            if mention.kind in ("it", "they") and mention.role != "nsubj":
-                scores[0] -= _OBJECT_LINK_BIAS
-            if odds:
-                logs = (log(odds.get(entity, 0) + _FLOOR) for entity in (None, *candidates))
-                scores = [_FEATURE_WEIGHT * a + b for a, b in zip(scores, logs, strict=True)]
-                scores[0] -= _LINK_BIAS
-            new, *old = scores
-            if _follows_a_subject(tree, mention, candidates[0]):
-                old[0] += _SUBJECT_BONUS
-            top = max(old)
-            # A new entity has to be likelier than all the old ones together.
-            linked = top + log(sum(exp(score - top) for score in old))
-            return candidates[old.index(top)] if linked > new else None
-
-        return cls(choose)
+        return cls(partial(best_candidate, weights))
 
     @staticmethod
     @cache
@@ -294,15 +261,6 @@ class _Resolution:
         if mention.kind == "name":
             return next((e for e in found if _same_name(mention, e)), None)
         return self.choose(self.tree, mention, list(found), {})
-
-
-def _follows_a_subject(tree: Tree, mention: Mention, entity: Entity) -> bool:
-    """Whether it is the "he" of "The chef came. He ...", which seldom means an earlier "he"."""
-    last = entity.last
-    if mention.kind not in ("he", "she") or mention.role != "nsubj" or last is None:
-        return False
-    is_next = tree.sentences[mention.head] - tree.sentences[last.head] == 1
-    return is_next and entity.person and last.role == "nsubj" and last.kind in ("noun", "name")
 
 
 def _is_agent(tree: Tree, mention: Mention) -> bool:
