@@ -70,23 +70,30 @@ def step_scores(
     The pairs are all those of `order`, and apart from them those that are `claimed`.
     """
     ours, gold = verb_labels(stories, found)
-    names, right = match_labels(ours, gold), gold_order(stories)
-    scores = {"steps": _scores(renamed(ours, names), gold)[2], "gold pairs": len(right)}
-    for kind, pairs in ("pairs", combinations(order, 2)), ("claimed pairs", claimed):
+    names, gold_pairs = match_labels(ours, gold), gold_order(stories)
+    scores = {"steps": _scores(renamed(ours, names), gold)[2], "gold pairs": len(gold_pairs)}
+    in_order = list(combinations(order, 2))
+    kinds = {"pairs": in_order, "clear pairs": in_order, "claimed pairs": claimed}
+    for kind, pairs in kinds.items():
+        right = {p for p, is_clear in gold_pairs.items() if is_clear or kind != "clear pairs"}
         matched = [tuple(map(names.get, pair)) for pair in pairs]
         judged = [pair in right for pair in matched if pair in right or pair[::-1] in right]
         scores |= {kind: len(judged), f"right {kind}": sum(judged)}
     return scores
 
 
-def gold_order(stories: Sequence[GoldStory]) -> set[tuple]:
-    """The pairs of common steps, in the order in which most stories first tell them."""
+def gold_order(stories: Sequence[GoldStory]) -> dict[tuple, bool]:
+    """The pairs of common steps, in the order in which most stories first tell them.
+
+    Each comes with whether that is clear: three stories or more agree, and three in four.
+    """
     told = [dict.fromkeys(step for _, step in sorted(s.events.items()) if step) for s in stories]
     counts = Counter(step for story in told for step in story)
     # "evoking" marks any mention of the whole scenario, which has no place among its steps.
     common = {step for step, n in counts.items() if n >= COMMON_STEP * len(told)} - {"evoking"}
     pairs = Counter(p for story in told for p in combinations(story, 2) if common.issuperset(p))
-    return {pair for pair, n in pairs.items() if n > pairs[pair[1], pair[0]]}
+    against = {pair: pairs[pair[1], pair[0]] for pair in pairs}
+    return {p: n >= 3 * max(1, against[p]) for p, n in pairs.items() if n > against[p]}
 
 
 def baseline(scenario: Scenario) -> dict[str, float]:

@@ -24,15 +24,21 @@ from spacy_scripts import storage
 from spacy_scripts.clusters import Resolver
 from spacy_scripts.induction.counts import is_noun
 from spacy_scripts.induction.events import PhraseTable
-from spacy_scripts.induction.groups import NounTable
+from spacy_scripts.induction.groups import NounTable, prominence
 from spacy_scripts.induction.model import Clustering, Model
-from spacy_scripts.induction.proposal import count_nouns, induce_participants, labeled, script_of
+from spacy_scripts.induction.proposal import (
+    MAX_PARTICIPANTS,
+    count_nouns,
+    induce_participants,
+    labeled,
+    script_of,
+)
 from spacy_scripts.induction.steps import group_phrases
 from spacy_scripts.scripts import Script
 from spacy_scripts.steps import paraphrases
 from spacy_scripts.steps.similarity import Features, weighted_sum
 
-THRESHOLDS = list(product((0.4, 0.5, 0.6), (0.12, 0.16, 0.2)))
+THRESHOLDS = list(product((0.4, 0.5, 0.6), (0.12, 0.15, 0.18)))
 """The candidates for `min_item` and `min_pair`."""
 _PAIRS_WEIGHT = 1000  # What each scenario's pairs weigh together, beside the penalty on weights.
 
@@ -90,18 +96,25 @@ class Scenario:
         table, row_of = self.nouns, {term: row for row, term in enumerate(self.nouns.terms)}
 
         def groups(model: Clustering) -> list[list[int]]:
-            kept = induce_participants(table, model, {})[0]
-            return [[row_of[word.term] for word in entry.words] for entry in kept]
+            found = sorted(table.groups(model)[1], key=prominence, reverse=True)[:MAX_PARTICIPANTS]
+            return [[row_of[word.term] for word in group] for group in found]
 
         rows = [gold[term] for term in table.terms]
         return Task.of(table.item_features, table.pair_features, rows, groups)
 
-    def script(self, model: Clustering) -> Script:
-        """The induced participants."""
+    @cached_property
+    def script(self) -> Script:
+        """Participants for training the models of steps, which owe nothing to other scenarios."""
+        model = fit_clustering([self.participants])
         return script_of("induced", induce_participants(self.nouns, model, {})[0])
 
-    def steps(self, script: Script) -> Task:
-        table = PhraseTable(script, labeled(script, self.analyses))
+    @cached_property
+    def paraphrases(self) -> dict[str, Examples]:
+        return {m: paraphrase_examples(self.script, self.stories, m) for m in ("best", "fast")}
+
+    @cached_property
+    def steps(self) -> Task:
+        table = PhraseTable(self.script, labeled(self.script, self.analyses))
         gold: list[Counter[str | None]] = [Counter() for _ in table.phrases]
         for own, members in zip(gold, table.members, strict=True):
             for use in map(table.uses.__getitem__, members):
@@ -128,12 +141,8 @@ def fit_clustering(tasks: Sequence[Task]) -> Clustering:
 def train(scenarios: Sequence[Scenario]) -> tuple[Model, paraphrases.Weights]:
     """All the weights and thresholds, from these scenarios alone."""
     participants = fit_clustering([scenario.participants for scenario in scenarios])
-    scripts = [(scenario, scenario.script(participants)) for scenario in scenarios]
-    steps = fit_clustering([scenario.steps(script) for scenario, script in scripts])
-    weights = {
-        method: fit([paraphrase_examples(script, one.stories, method) for one, script in scripts])
-        for method in ("best", "fast")
-    }
+    steps = fit_clustering([scenario.steps for scenario in scenarios])
+    weights = {m: fit([one.paraphrases[m] for one in scenarios]) for m in scenarios[0].paraphrases}
     return Model(participants, steps, dict(scenarios[0].background)), weights
 
 

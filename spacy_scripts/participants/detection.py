@@ -19,6 +19,7 @@ KIND = "script detector"
 MIN_PROBABILITY = 0.5
 # It best separates a script's own development stories from those of other scripts.
 _COVERAGE_THRESHOLD = 0.38
+_FEW_WORDS = 3  # The mean vector of so few words counts for half. Set by judgement.
 _CONTENT = frozenset({"NOUN", "VERB", "PROPN", "ADJ"})
 _HYPERNYM_DEPTHS = range(4, 8)  # Set by judgement: from "food" and "vehicle" to a little below.
 
@@ -45,7 +46,7 @@ class Detector:
         scale = 1 / sqrt(len(words) + 1)
         rows = [self._rows[t] for word in words for t in terms_of(*word) if t in self._rows]
         vector = bag_vectors([[lemma for lemma, _ in words]])[0]
-        vector /= np.linalg.norm(vector) or 1
+        vector *= len(words) / (len(words) + _FEW_WORDS) / (np.linalg.norm(vector) or 1)
         dense = range(len(self.terms), len(self.terms) + WIDTH + 1)
         return [*rows, *dense], np.concatenate([np.full(len(rows), scale), vector, [1]])
 

@@ -213,14 +213,10 @@ def test_no_reaches_across_or_but_not_across_and():
 
 
 def test_an_adjective_within_a_term_is_no_state():
-    doc = annotate(
-        parse("hot/JJ/amod/1 dog/NN/ROOT/1 and/CC/cc/1 hot/JJ/amod/4 soup/NN/conj/1")
-    )
+    doc = annotate(parse("hot/JJ/amod/1 dog/NN/ROOT/1 and/CC/cc/1 hot/JJ/amod/4 soup/NN/conj/1"))
     assert [event.token.i for event in doc._.events] == [3]
 
 
 def test_away_after_an_object_is_a_particle():
-    doc = annotate(
-        parse("waiter/NN/nsubj/1 took=take/VBD/ROOT/1 soup/NN/dobj/1 away/RB/advmod/1")
-    )
+    doc = annotate(parse("waiter/NN/nsubj/1 took=take/VBD/ROOT/1 soup/NN/dobj/1 away/RB/advmod/1"))
     assert [str(ple) for ple in doc._.ples] == ["take_away(waiter, food, O)"]
