@@ -13,6 +13,7 @@ from spacy_scripts.chains import Chain
 from spacy_scripts.events import chain_of
 from spacy_scripts.prediction.base import SHIPPED
 from spacy_scripts.prediction.methods import METHODS, train
+from spacy_scripts.scripts import load_script
 from spacy_scripts.steps.usual import Steps
 
 
@@ -36,7 +37,7 @@ def main(
 ) -> None:
     """Write the models into the package."""
     for script, chains in training_chains(inscript, restaurant).items():
-        Steps.learn(chains).save(SHIPPED / f"{script}.steps.npz")
+        Steps.learn(chains, list(load_script(script).steps)).save(SHIPPED / f"{script}.steps.npz")
         for method in METHODS:
             if method != "neural":
                 train(chains, method).save(SHIPPED / f"{script}.{method}.npz")

@@ -22,6 +22,7 @@ from ..events import chain_of
 from ..jobs.job import Job
 from ..prediction import methods as predictors
 from ..prediction.base import Predictor
+from ..scripts import load_script
 from .plan import Location, Plan, Stories
 
 
@@ -37,7 +38,8 @@ def train(
     predictors.predictor_class(method)
     check_extension(output, ".npz")
     with Plan.of(stories, job, output, script=script).chains() as chains:
-        model = predictors.train_with_steps(chains, method)
+        known = [] if script in (None, "auto") else [load_script(str(script))]
+        model = predictors.train_with_steps(chains, method, known)
         if output is not None:
             model.save(output)
     return model

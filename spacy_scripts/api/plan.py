@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from ..errors import ScriptsError
 from ..events import chain_of
 from ..jobs.annotator import PIPELINES, Annotate, Annotator, default_pipeline
 from ..jobs.job import Job
+from ..jobs.unscripted import Flagged, without_flags
 from ..prediction import methods as predictors
 from ..scripts import bundled_scripts, load_script
 
@@ -35,6 +36,8 @@ class Plan:
     annotator: Annotator
     job: Job
     output: Path | None
+    only: frozenset[int] | None = None
+    """The numbers of the records to read, from 0, if not all."""
 
     @classmethod
     def of(
@@ -69,14 +72,18 @@ class Plan:
             require_events(annotator)
         return cls(corpus, survey, annotator, job, Path(wanted[0]) if wanted else None)
 
-    def run(self, keep: Callable[[Doc], bytes]) -> AbstractContextManager[Iterator[bytes]]:
+    @contextmanager
+    def run(self, keep: Callable[[Doc], bytes]) -> Iterator[Iterator[bytes]]:
         """What `keep` makes of each annotated story. Write the output inside the block."""
         if not self.job.scheduler:
             self.annotator.load()  # Forked workers then share it.
         fingerprint = dict(self.annotator.fingerprint)
-        fingerprint["command"] = getattr(keep, "__name__", repr(keep))
-        task = Annotate(self.annotator, keep)
-        return self.job.run(task, self.corpus, self.survey, self.output, fingerprint)
+        fingerprint["command"] = getattr(keep, "__name__", repr(keep)) + ", flagged"
+        task, only = Annotate(self.annotator, Flagged(keep)), self.only
+        with self.job.run(
+            task, self.corpus, self.survey, self.output, fingerprint, only
+        ) as results:
+            yield without_flags(results)
 
     @contextmanager
     def docs(self) -> Iterator[Iterator[Doc]]:

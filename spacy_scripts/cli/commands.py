@@ -66,6 +66,10 @@ def induce(
         say(f"Warning: {warning}")
     if path:
         say(f"Wrote {output}, with the participants {', '.join(proposal.script.participants)}.")
+        if proposal.script.steps:
+            say(f"The steps are {', '.join(proposal.script.steps)}.")
+        for phrase, stories in proposal.boilerplate.items():
+            say(f"Set aside as boilerplate in {stories} of {proposal.stories} stories: {phrase}")
     else:
         print(proposal, end="")
 
@@ -83,7 +87,7 @@ def check(
     corpus: Corpus,
     job: Job,
 ) -> None:
-    """Show what each label of a script catches, and the frequent nouns that none does."""
+    """Show what each participant and step of a script catches, and what none does."""
     print(api.check(script, corpus, job=job))
 
 

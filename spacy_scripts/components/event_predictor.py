@@ -133,7 +133,11 @@ class EventPredictor(SavedComponent, LabelerListener):
                 f"The model of '{script}' was saved without its usual steps. Train it again with "
                 "`spacy-scripts train`, `spacy train` or event_predictor's `fit`."
             )
-        if known and known.steps:
+        if (
+            known
+            and known.steps
+            and not (self.labeler and script in self.labeler.script_set.bundled)
+        ):
             found = self._event_types(script)
             if gone := [step.name for step in steps.steps if step.name not in found]:
                 raise WrongScriptError(
@@ -149,7 +153,9 @@ class EventPredictor(SavedComponent, LabelerListener):
             raise ScriptsError(NOTHING_TO_LEARN)
         for script, positions in _by_script(chains).items():
             stories = [chains[position] for position in positions]
-            self._predictors[script] = methods.train_with_steps(stories, self.method, **options)
+            self._predictors[script] = methods.train_with_steps(
+                stories, self.method, [self._script(script)], **options
+            )
 
     def initialize(
         self,

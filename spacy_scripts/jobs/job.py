@@ -1,7 +1,7 @@
 """Running a task over a whole corpus."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
@@ -54,15 +54,21 @@ class Job:
         survey: Survey,
         output: Path | None = None,
         fingerprint: Mapping[str, str] | None = None,
+        only: Collection[int] | None = None,
     ) -> Iterator[Iterator[bytes]]:
-        """What the task gives for each story, in the corpus's order.
+        """What the task gives for each story, or `only` for those with some numbers, in order.
 
         With an `output`, finished shards are kept beside it until the block ends without an error,
         and a later run with the same input and `fingerprint` goes on from them.
         """
         known = {"input": survey.digest, **(fingerprint or {})}
         kept = checkpoints(output, known, restart=self.restart) if output else nullcontext()
-        cut = shards.of_records(corpus.as_surveyed(survey), survey.characters)
+        records = corpus.as_surveyed(survey)
+        if only is not None and len(only) < survey.records:
+            records = (record for number, record in enumerate(records) if number in only)
+            characters = survey.characters * len(only) // survey.records
+            survey = survey._replace(records=len(only), characters=characters)
+        cut = shards.of_records(records, survey.characters)
         try:
             with kept as saved, closing(self._workers(survey)) as workers:
                 outcomes = shards.run(task, cut, workers, saved)

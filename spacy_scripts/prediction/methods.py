@@ -10,6 +10,7 @@ from typing import Any
 from .. import storage
 from ..chains import Chain
 from ..errors import ScriptsError, did_you_mean
+from ..scripts import Script, bundled_scripts, load_script
 from ..steps.usual import StepCounter, Steps
 from .base import KIND, Predictor
 
@@ -48,8 +49,16 @@ def train(chains: Iterable[Chain], method: str = DEFAULT, **options: Any) -> Pre
     return model
 
 
-def train_with_steps(chains: Iterable[Chain], method: str = DEFAULT, **options: Any) -> Predictor:
-    """The same model, with the usual steps of each script, learned in the same pass."""
+def train_with_steps(
+    chains: Iterable[Chain],
+    method: str = DEFAULT,
+    known: Iterable[Script | None] = (),
+    **options: Any,
+) -> Predictor:
+    """The same model, with the usual steps of each script, learned in the same pass.
+
+    The order in which a `known` script or a bundled one lists its steps is a prior for theirs.
+    """
     counters: dict[str, StepCounter] = defaultdict(StepCounter)
 
     def counting_steps() -> Iterator[Chain]:
@@ -59,7 +68,9 @@ def train_with_steps(chains: Iterable[Chain], method: str = DEFAULT, **options: 
             yield chain
 
     model = train(counting_steps(), method, **options)
-    model.usual_steps = {script: counter.steps() for script, counter in counters.items()}
+    files = [*map(load_script, counters.keys() & bundled_scripts()), *filter(None, known)]
+    priors = {script.name: list(script.steps) for script in files}
+    model.usual_steps = {name: own.steps(priors.get(name, ())) for name, own in counters.items()}
     return model
 
 
