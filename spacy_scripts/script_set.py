@@ -15,8 +15,7 @@ from .participants.learned import labeler as learned
 from .participants.learned.classifier import Classifier
 from .participants.learned.training import Gold, own_examples, train_own
 from .participants.learned.vectors import WIDTH
-from .scripts import Script, bundled_scripts, load_script
-from .scripts.boilerplate import boilerplate_in
+from .scripts import Script, boilerplate_words, bundled_scripts, load_script
 from .steps.paraphrases import ParaphrasedSteps
 from .steps.tagger import StepTagger, verb_examples
 
@@ -30,6 +29,14 @@ def check_method(method: str) -> None:
             f"'participant_labeler' has no method '{method}', only 'best', 'fast' and 'wordnet'. "
             + did_you_mean(method, METHODS)
         )
+
+
+def boilerplate_in(tree: Tree, phrases: Sequence[str]) -> set[int]:
+    """The words of a tree that are part of one of a script's passages of boilerplate."""
+    words = list(tree.texts) if phrases else []
+    for noun, number in tree.numbers.items() if phrases else ():
+        words[noun] += f"#{number}"
+    return boilerplate_words(words, phrases)
 
 
 @dataclass

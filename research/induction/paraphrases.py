@@ -13,7 +13,8 @@ from spacy_scripts.chains import VERB
 from spacy_scripts.script_set import ScriptSet
 from spacy_scripts.scripts import Script
 from spacy_scripts.steps.paraphrases import ParaphrasedSteps
-from spacy_scripts.steps.phrases import LIGHT_VERBS, NON_STEP_VERBS, occurrences
+from spacy_scripts.steps.phrases import occurrences
+from spacy_scripts.steps.verbs import LIGHT_VERBS, NON_STEP_VERBS
 
 # Set by judgement: how many phrases a step has, and what share of the steps a file has.
 _FILES = ((1, 1.0), (3, 1.0), (2, 0.5), (6, 0.8))

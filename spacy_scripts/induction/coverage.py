@@ -14,7 +14,8 @@ from ..participants.labeler import Labeling
 from ..script_set import ScriptSet
 from ..scripts import Script, bundled_scripts, load_script
 from ..steps.listed import ASIDE, ListedSteps
-from ..steps.phrases import NON_STEP_VERBS, occurrences
+from ..steps.phrases import occurrences
+from ..steps.verbs import NON_STEP_VERBS
 from .counts import is_noun, with_words
 
 CAUGHT_SHOWN = 12

@@ -9,9 +9,8 @@ from ..analysis import Analysis, load_encoder
 from ..clusters import Resolver
 from ..errors import ScriptsError
 from ..participants.labeler import Labeling
-from ..script_set import ScriptSet
-from ..scripts import Script, bundled_scripts
-from ..scripts.boilerplate import boilerplate_in, find_boilerplate
+from ..script_set import ScriptSet, boilerplate_in
+from ..scripts import Script, bundled_scripts, find_boilerplate
 from ..wordnet import nouns
 from .counts import NounCounts, with_words
 from .entries import Entry, describe
@@ -66,7 +65,8 @@ def induce(
     if not (name := " ".join(name.split())):
         raise ScriptsError("The script's name is empty. Give it one, such as 'clinic'.")
     labels, model = _labels(participants), model or shipped_model()
-    chosen, _ = sample(with_words(docs, "induce"))
+    # Ties are broken by the order of the stories, which should not matter.
+    chosen = sorted(sample(with_words(docs, "induce"))[0], key=lambda doc: doc.text)
     boilerplate = find_boilerplate(doc.text for doc in chosen)
     stories = [Analysis.of(doc).read_by(load_encoder()) for doc in chosen]
     counts = count_nouns(stories, labels, list(boilerplate))

@@ -8,8 +8,9 @@ import numpy as np
 from scipy.special import expit
 
 from ..steps.order import Pair, ordered, precedences, supported_pairs
-from ..steps.phrases import LIGHT_VERBS, NON_STEP_VERBS, Phrase
+from ..steps.phrases import Phrase
 from ..steps.similarity import weighted_sum
+from ..steps.verbs import LIGHT_VERBS, NON_STEP_VERBS
 from .clustering import average_link
 from .events import PhraseTable, Use
 from .model import Model

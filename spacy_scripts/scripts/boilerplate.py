@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
-from ..analysis import Tree
-
 # Set by judgement.
 MIN_STORIES = 3
 MIN_SHARE = 0.05
@@ -57,14 +55,6 @@ def boilerplate_words(words: Sequence[str], phrases: Iterable[str]) -> set[int]:
             if match.start() in word_at and match.end() in word_at:
                 found.update(range(word_at[match.start()], word_at[match.end()]))
     return found
-
-
-def boilerplate_in(tree: Tree, phrases: Sequence[str]) -> set[int]:
-    """The same for the words of a tree."""
-    words = list(tree.texts) if phrases else []
-    for noun, number in tree.numbers.items() if phrases else ():
-        words[noun] += f"#{number}"
-    return boilerplate_words(words, phrases)
 
 
 def _candidates(text: str) -> Iterator[tuple[str, bool]]:

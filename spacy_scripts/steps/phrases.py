@@ -11,13 +11,8 @@ from ..chains import HAPPENED, NOUN, STATE, VERB
 from ..participants.labeler import UNSAID
 from ..wordnet import nouns
 from ..wordnet.verbs import is_verb, verb_lemma, verb_of_noun
+from .verbs import LIGHT_VERBS
 
-LIGHT_VERBS = frozenset("take get give make put go come keep set bring".split())
-"""Verbs that name a step only together with a particle or an object."""
-NON_STEP_VERBS = frozenset(
-    """be have do say tell see hear think know want need like love seem mean let try start begin
-    decide hope believe""".split()
-)
 SUFFIXES = frozenset(
     """aboard about across against along apart around aside at away back by down for from in inside
     into of off on onto out outside over through to together toward towards under up with""".split()

@@ -10,7 +10,8 @@ from ..analysis import Analysis
 from ..chains import VERB
 from ..participants.learned.vectors import bag_vectors
 from ..wordnet.synonyms import sense_vector
-from .phrases import LIGHT_VERBS, NON_STEP_VERBS, PRONOUN, Occurrence, Phrase
+from .phrases import PRONOUN, Occurrence, Phrase
+from .verbs import LIGHT_VERBS, NON_STEP_VERBS
 
 if TYPE_CHECKING:
     from ..analysis.story_encoder import Encoding

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from .. import storage
 from ..chains import VERB, Chain, Event
 from .order import Pair, ordered, precedences, story_order, supported_pairs
-from .phrases import LIGHT_VERBS, NON_STEP_VERBS
+from .verbs import LIGHT_VERBS, NON_STEP_VERBS
 
 KIND = "summary of steps"
 MOST_STEPS = 100
