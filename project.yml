@@ -57,7 +57,7 @@ commands:
     script: ['python -m research.prediction.evaluate "${vars.inscript}"']
   - name: induction-evaluate
     help: Induce each labeled MCScript scenario with weights from the others, and score the file
-    script: ['python -m research.induction.evaluate "${vars.corpora}"']
+    script: ['python -m research.induction.evaluate "${vars.inscript}" "${vars.corpora}"']
   - name: detection-evaluate
     help: Score script "auto" on real reviews, on unrelated texts and on the test stories
     script: ['python -m research.labeler.detection evaluate "${vars.inscript}" "${vars.corpora}"']
@@ -120,7 +120,7 @@ commands:
     script: ['python -m research.labeler.detection train "${vars.inscript}" "${vars.corpora}"']
   - name: induction-train
     help: Train the models of induction and of paraphrases on MCScript (after labeller-train)
-    script: ['python -m research.induction.train "${vars.corpora}"']
+    script: ['python -m research.induction.train "${vars.inscript}" "${vars.corpora}"']
   - name: counts-train
     help: Train the count models and the steps of the bundled scripts
     script: ['python -m research.prediction.counts_train "${vars.inscript}"']

@@ -19,9 +19,9 @@ _OUTSIDE = ("irregular", "partitive/quantitative")
 _CLITICS = ("s", "m", "d", "re", "ve", "ll", "t")
 
 
-def labeled_stories(shared: Path) -> list[GoldStory]:
+def labeled_stories(corpora: Path) -> list[GoldStory]:
     """The stories of the ten labeled scenarios, parsed from their raw text."""
-    rows = list(srsly.read_gzip_jsonl(shared / "mcscript/labelled.jsonl.gz"))
+    rows = list(srsly.read_gzip_jsonl(corpora / "mcscript/labelled.jsonl.gz"))
     spaced = [_spaced(row["words"]) for row in rows]
     docs = parsed_texts("mcscript-labeled", list(map("".join, spaced)))
     stories = []
@@ -41,11 +41,11 @@ def labeled_stories(shared: Path) -> list[GoldStory]:
     return stories
 
 
-def everyday_stories(shared: Path) -> list[tuple[str, Doc]]:
+def everyday_stories(corpora: Path) -> list[tuple[str, Doc]]:
     """The first few stories of each unlabeled scenario, after its name. The parses are kept."""
     seen: Counter[str] = Counter()
     rows = []
-    for row in srsly.read_gzip_jsonl(shared / "mcscript/unlabelled.jsonl.gz"):
+    for row in srsly.read_gzip_jsonl(corpora / "mcscript/unlabelled.jsonl.gz"):
         seen[row["scenario"]] += 1
         if seen[row["scenario"]] <= _STORIES_OF_EACH:
             rows.append(row)

@@ -17,7 +17,7 @@ from tqdm import tqdm
 from research.corpora.gold import GoldStory
 from research.induction.matching import match_labels, renamed
 from research.induction.paraphrases import participant_labels, written_steps
-from research.induction.train import Scenario, load_scenarios, train
+from research.induction.train import Scenario, everyday_order, load_scenarios, train
 from spacy_scripts.evaluation.labels import micro_f1
 from spacy_scripts.induction import Proposal, induce
 from spacy_scripts.induction.model import Model
@@ -162,12 +162,13 @@ def _scores(found: Mapping, gold: Mapping) -> tuple[float, float, float]:
     return micro_f1(found, gold) or (0.0, 0.0, 0.0)
 
 
-def main(corpora: Path, output: Path = Path("metrics/induction.json")) -> None:
+def main(inscript: Path, corpora: Path, output: Path = Path("metrics/induction.json")) -> None:
     """Write the scores of each scenario and their summary."""
     scenarios, scores = load_scenarios(corpora), {}
+    precedence = everyday_order(inscript, corpora)
     for name, scenario in tqdm(scenarios.items(), "Scenarios"):
         others = [other for other in scenarios.values() if other is not scenario]
-        scores[name] = scenario_scores(scenario, *train(others))
+        scores[name] = scenario_scores(scenario, *train(others, precedence))
     output.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(output, {"summary": summary(scores), "scenarios": scores})
     typer.echo(srsly.json_dumps(summary(scores), indent=2))

@@ -7,7 +7,7 @@ learn how far to trust it on a new scenario, so their gold is MCScript's ten, wh
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,16 +16,18 @@ import typer
 from scipy.optimize import linear_sum_assignment
 from scipy.special import expit
 
-from research.corpora.gold import GoldStory
+from research.corpora.gold import GoldStory, load_stories
 from research.corpora.mcscript import everyday_stories, labeled_stories
 from research.induction.fitting import Examples, fit
 from research.induction.paraphrases import paraphrase_examples
 from spacy_scripts import storage
+from spacy_scripts.analysis import Analysis
+from spacy_scripts.chains import VERB
 from spacy_scripts.clusters import Resolver
 from spacy_scripts.induction.counts import is_noun
 from spacy_scripts.induction.events import PhraseTable
 from spacy_scripts.induction.groups import NounTable, prominence
-from spacy_scripts.induction.model import Clustering, Model
+from spacy_scripts.induction.model import MIN_ITEM, Clustering, Model
 from spacy_scripts.induction.proposal import (
     MAX_PARTICIPANTS,
     count_nouns,
@@ -33,14 +35,19 @@ from spacy_scripts.induction.proposal import (
     labeled,
     script_of,
 )
-from spacy_scripts.induction.steps import group_phrases
+from spacy_scripts.induction.steps import group_phrases, verb_of
 from spacy_scripts.scripts import Script
 from spacy_scripts.steps import paraphrases
+from spacy_scripts.steps.phrases import occurrences
 from spacy_scripts.steps.similarity import Features, weighted_sum
 
-THRESHOLDS = list(product((0.4, 0.5, 0.6), (0.12, 0.15, 0.18)))
-"""The candidates for `min_item` and `min_pair`."""
+THRESHOLDS = (0.12, 0.16, 0.2)
+"""The candidates for `min_pair`."""
+# Set by judgement.
+_MIN_STORIES, _MIN_AGREEMENT = 4, 0.7  # For two verbs to have an order in everyday stories.
 _PAIRS_WEIGHT = 1000  # What each scenario's pairs weigh together, beside the penalty on weights.
+
+Precedence = dict[str, dict[str, float]]
 
 
 class Task(NamedTuple):
@@ -124,7 +131,7 @@ class Scenario:
         items, pairs = table.item_features(self.background), table.pair_features()
 
         def groups(model: Clustering) -> list:
-            is_step = expit(weighted_sum(items, model.item_weights)) >= model.min_item
+            is_step = expit(weighted_sum(items, model.item_weights)) >= MIN_ITEM
             similarity = expit(weighted_sum(pairs, model.pair_weights))
             return group_phrases(table, is_step, similarity, model.min_pair)
 
@@ -132,34 +139,53 @@ class Scenario:
 
 
 def fit_clustering(tasks: Sequence[Task]) -> Clustering:
-    """The weights and the thresholds that suit some scenarios best."""
+    """The weights and the threshold that suit some scenarios best."""
     weights = fit([task.items for task in tasks]), fit([task.pairs for task in tasks])
-    candidates = [Clustering(*weights, *thresholds) for thresholds in THRESHOLDS]
+    candidates = [Clustering(*weights, threshold) for threshold in THRESHOLDS]
     return max(candidates, key=lambda model: sum(task.f1(model) for task in tasks))
 
 
-def train(scenarios: Sequence[Scenario]) -> tuple[Model, paraphrases.Weights]:
+def train(
+    scenarios: Sequence[Scenario], precedence: Precedence
+) -> tuple[Model, paraphrases.Weights]:
     """All the weights and thresholds, from these scenarios alone."""
     participants = fit_clustering([scenario.participants for scenario in scenarios])
     steps = fit_clustering([scenario.steps for scenario in scenarios])
     weights = {m: fit([one.paraphrases[m] for one in scenarios]) for m in scenarios[0].paraphrases}
-    return Model(participants, steps, dict(scenarios[0].background)), weights
+    return Model(participants, steps, dict(scenarios[0].background), precedence), weights
 
 
-def load_scenarios(shared: Path) -> dict[str, Scenario]:
+def everyday_order(inscript: Path, corpora: Path) -> Precedence:
+    """The pairs of verbs that InScript and unlabeled MCScript mostly tell in one order."""
+    docs = [story.doc for story in load_stories(inscript) if story.split != "test"]
+    counts: Counter[tuple[str, str]] = Counter()
+    for doc in docs + [doc for _, doc in everyday_stories(corpora)]:
+        events = (e for e in occurrences(Analysis(doc), {}) if e.kind == VERB and e.happened)
+        counts.update(combinations(dict.fromkeys(map(verb_of, events)), 2))
+    precedence: Precedence = defaultdict(dict)
+    for (first, second), count in sorted(counts.items()):
+        total = count + counts[second, first]
+        if count >= max(_MIN_STORIES, _MIN_AGREEMENT * total):
+            precedence[first][second] = round((2 * count - total) / (total + _MIN_STORIES), 2)
+    return dict(precedence)
+
+
+def load_scenarios(corpora: Path) -> dict[str, Scenario]:
     """MCScript's labeled scenarios, with the lemmas of its unlabeled ones as the background."""
-    docs = [doc for _, doc in everyday_stories(shared)]
+    docs = [doc for _, doc in everyday_stories(corpora)]
     stories = Counter(lemma for doc in docs for lemma in {t.lemma_.lower() for t in doc})
     background = {w: round(n / len(docs), 4) for w, n in sorted(stories.items()) if n > 1}
     grouped = defaultdict(list)
-    for story in labeled_stories(shared):
+    for story in labeled_stories(corpora):
         grouped[story.scenario].append(story)
     return {name: Scenario(own, background) for name, own in grouped.items()}
 
 
-def main(shared: Path) -> None:
+def main(inscript: Path, corpora: Path) -> None:
     """Write both models."""
-    model, weights = train(list(load_scenarios(shared).values()))
+    model, weights = train(
+        list(load_scenarios(corpora).values()), everyday_order(inscript, corpora)
+    )
     model.save()
     storage.save(paraphrases.PATH, paraphrases.KIND, weights, {})
 

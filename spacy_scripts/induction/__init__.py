@@ -1,7 +1,7 @@
 """Making a script from raw stories, and the two aids for editing one.
 
-The weights and thresholds in this package were chosen on the development stories of five InScript
-scenarios, and on the embedded stories. `docs/results/induction.md` names them.
+`model` has what is learned from labeled scenarios. The constants that choose senses, synsets and
+names were set on the development stories of five InScript scenarios, and on the embedded stories.
 """
 
 from .coverage import Coverage, check

@@ -15,7 +15,7 @@ from ..wordnet.verbs import verb_of_noun
 from .clustering import average_link
 from .counts import NounCounts, NounUsage
 from .disambiguation import choose_senses
-from .model import Clustering
+from .model import MIN_ITEM, Clustering
 from .noun_features import noun_features, noun_pair_features, use_similarity
 from .taxonomy import field, is_circumstance, is_concrete
 
@@ -64,7 +64,7 @@ class NounTable:
         every = []
         for term, synset, likelihood in zip(self.terms, self.synsets, likelihoods, strict=True):
             usage = self.counts.nouns[term]
-            is_likely = likelihood >= model.min_item and self._may_take_part(term, synset)
+            is_likely = likelihood >= MIN_ITEM and self._may_take_part(term, synset)
             share = max(0, usage.stories - 0.5) / self.counts.stories
             every.append(Noun(term, synset, usage, is_likely * likelihood * share))
         rows = [row for row, word in enumerate(every) if word.salience or row < self.seeds]
@@ -76,7 +76,15 @@ class NounTable:
         found = average_link(similarity, stories, model.min_pair, self.seeds, joins)
         groups = [[words[row] for row in group] for group in found]
         seeded = [group[:1] + _commonest_first(group[1:]) for group in groups[: self.seeds]]
-        return every, seeded + list(map(_commonest_first, groups[self.seeds :]))
+        return every, seeded + self._by_field(list(map(_commonest_first, groups[self.seeds :])))
+
+    def _by_field(self, groups: list[list[Noun]]) -> list[list[Noun]]:
+        """All dishes are food, and all coins money, but for a word that most stories have."""
+        merged: dict[str | int, list[Noun]] = {}
+        for number, group in enumerate(groups):
+            own = field_of(group) if 2 * group[0].usage.stories < self.counts.stories else ""
+            merged.setdefault(own if own not in ("", "companion") else number, []).extend(group)
+        return list(map(_commonest_first, merged.values()))
 
     def _may_take_part(self, term: str, synset: int | None) -> bool:
         """Times and measures do not. An event is a step, unless most stories are about it."""

@@ -7,6 +7,8 @@ from .. import storage
 
 PATH = storage.DATA / "induction" / "model.npz"
 KIND = "induction model"
+MIN_ITEM = 0.5
+"""The least probability of a noun or a phrase that is kept."""
 
 
 class Clustering(NamedTuple):
@@ -16,8 +18,6 @@ class Clustering(NamedTuple):
     """Of the features that tell whether an item is part of the script."""
     pair_weights: dict[str, float]
     """Of those that tell whether two items are the same part."""
-    min_item: float
-    """The least probability of an item that is kept."""
     min_pair: float
     """The least mean probability of the pairs across two groups that are merged."""
 
@@ -29,6 +29,8 @@ class Model(NamedTuple):
     steps: Clustering
     background: dict[str, float]
     """The share of everyday stories that have each lemma."""
+    precedence: dict[str, dict[str, float]]
+    """For a verb, how surely everyday stories tell it before each of some others, from 0 to 1."""
 
     def save(self) -> None:
         storage.save(PATH, KIND, self._asdict(), {})
@@ -38,4 +40,5 @@ class Model(NamedTuple):
 def shipped_model() -> Model:
     """The model that comes with the package."""
     meta = storage.load(PATH, KIND)[0]
-    return Model(Clustering(*meta["participants"]), Clustering(*meta["steps"]), meta["background"])
+    clusterings = {key: Clustering(*meta[key]) for key in ("participants", "steps")}
+    return Model(**meta | clusterings)

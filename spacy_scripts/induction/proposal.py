@@ -26,7 +26,7 @@ from .steps import induce_steps
 # Set by judgement.
 MIN_SALIENCE = 0.05
 FREQUENT_SHARE = 0.5
-MAX_PARTICIPANTS = 20
+MAX_PARTICIPANTS = 24
 SUGGESTIONS = 5
 ENOUGH_STORIES = 15
 

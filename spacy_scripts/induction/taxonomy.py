@@ -16,6 +16,7 @@ _CIRCUMSTANCES = """time_period.n.01 time_unit.n.01 time.n.05 point.n.06 clock_t
     linear_unit.n.01 mass_unit.n.01"""
 _FILED_AS = {"food": "food", "body": "body_part", "possession": "money"}
 _FIELDS = {
+    "drink": "beverage.n.01 drink.n.01",
     "food": "food.n.01 food.n.02 foodstuff.n.02",
     "body_part": "body_part.n.01",
     "animal": "animal.n.01",

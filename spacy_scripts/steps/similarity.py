@@ -9,7 +9,7 @@ import numpy as np
 from ..analysis import Analysis
 from ..chains import VERB
 from ..participants.learned.vectors import bag_vectors
-from ..wordnet.synonyms import sense_vector
+from ..wordnet.synonyms import sense_weights
 from .phrases import PRONOUN, Occurrence, Phrase
 from .verbs import LIGHT_VERBS, NON_STEP_VERBS
 
@@ -80,6 +80,10 @@ def pair_features(left: Described, right: Described) -> Features:
     is_light = np.array([phrase.verb in LIGHT_VERBS for phrase in left.phrases], bool)
     return features | {
         "same light verb": same["verb"] & is_light[:, None],
+        "only the same verb": same["verb"]
+        & ~is_light[:, None]
+        & ~differ["object"]
+        & ~differ["suffix"],
         "other suffix": differ["suffix"],
         "other object": same["verb"] & differ["object"],
         "synonyms": _synonymy(left.phrases, right.phrases) * ~same["verb"],
@@ -124,15 +128,15 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 
 
 def _synonymy(left: Sequence[Phrase], right: Sequence[Phrase]) -> np.ndarray:
-    """For each pair, the cosine of the verbs' WordNet senses."""
+    """For each pair, the greatest weight of a WordNet synset that the verbs share."""
     rows_at: dict[int, list[tuple[int, float]]] = {}
     for row, phrase in enumerate(left):
-        for synset, weight in sense_vector(phrase.verb, phrase.suffix).items():
+        for synset, weight in sense_weights(phrase.verb, phrase.suffix).items():
             rows_at.setdefault(synset, []).append((row, weight))
-    cosines = np.zeros((len(left), len(right)), np.float32)
+    shared = np.zeros((len(left), len(right)), np.float32)
     for column, phrase in enumerate(right):
-        senses = sense_vector(phrase.verb, phrase.suffix)
+        senses = sense_weights(phrase.verb, phrase.suffix)
         for synset in senses.keys() & rows_at.keys():
             for row, weight in rows_at[synset]:
-                cosines[row, column] += weight * senses[synset]
-    return np.sqrt(cosines)
+                shared[row, column] = max(shared[row, column], weight * senses[synset])
+    return shared

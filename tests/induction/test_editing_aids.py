@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from spacy_scripts.errors import ScriptsError
@@ -72,3 +74,13 @@ def test_check_refuses_mistakes():
         check(SCRIPT, [])
     with pytest.raises(ScriptsError, match="'wordnet'"):
         check(SCRIPT, [], "word-net")
+
+
+def test_check_covers_steps(md):
+    script = replace(SCRIPT, steps={"pay": ("pay",), "tip": ("tip",)}, asides=("sing",))
+    texts = ["I paid and sang. The cook danced.", "I never paid. The cook danced."]
+    coverage = check(script, md.pipe(texts), "wordnet")
+    assert {name: step.stories for name, step in coverage.steps.items()} == {"pay": 1, "tip": 0}
+    assert coverage.missed_events == {"cook dance": 2}
+    lines = [" ".join(line.split()) for line in str(coverage).splitlines()]
+    assert {"pay 1 pay 1", "tip 0 nothing", "cook dance 2"} <= set(lines)

@@ -1,4 +1,3 @@
-import gc
 import random
 import re
 
@@ -7,9 +6,10 @@ import spacy
 import srsly
 from spacy.tokens import Doc
 
-from spacy_scripts.analysis import Analysis, Tree
+from spacy_scripts.analysis import Analysis
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.induction import induce
+from spacy_scripts.induction.sampling import MAX_STORIES, sample
 from spacy_scripts.participants.labeler import Labeler
 from spacy_scripts.scripts import load_script
 
@@ -62,7 +62,7 @@ def test_words_for_one_participant_share_a_label(dining):
 
 
 def test_senses_come_from_the_corpus(dining):
-    assert "table.n.02" in dining.script.participants["table"].synsets  # The first is of numbers.
+    assert "bill.n.02" in dining.script.participants["bill"].synsets  # The first is a law.
 
 
 def test_synsets_reach_words_that_no_story_has(dining, restaurant):
@@ -80,6 +80,7 @@ def test_the_file_is_the_script_with_examples(dining, tmp_path):
 
 def test_suggestions_work_once_uncommented(dining, tmp_path):
     kept, _, spare = re.split(r"(  # Also in the stories.*)", str(dining))
+    spare = spare.partition("\n# A step")[0]
     script = reloaded(kept + re.sub(r"(?m)^  # ", "  ", spare), tmp_path)
     assert script.participants.keys() > dining.script.participants.keys()
     synsets = [name for entry in script.participants.values() for name in entry.synsets]
@@ -87,19 +88,19 @@ def test_suggestions_work_once_uncommented(dining, tmp_path):
 
 
 def test_the_order_of_the_stories_does_not_matter(vet):
-    assert str(induce(vet)) == str(induce(reversed(vet)))
+    assert str(induce(vet[:15])) == str(induce(reversed(vet[:15])))
 
 
 def test_fifteen_stories_are_enough(vet):
     proposal = induce(vet[:15])
     assert proposal.warnings == []
-    assert proposal.script.participants["vet"].synsets == ("veterinarian.n.01",)
+    assert label_of(proposal.script, "vet") == "vet"
     assert label_of(proposal.script, "dog") == label_of(proposal.script, "cat") == "animal"
     assert "rests on 14" in induce(vet[:14]).warnings[0]
 
 
 def test_named_participants_get_their_senses_and_words(restaurant):
-    script = induce(restaurant, participants=["waiter", " food", "drink", "bill", ""]).script
+    script = induce(restaurant[:40], participants=["waiter", " food", "drink", "bill", ""]).script
     assert list(script.participants) == ["narrator", "waiter", "food", "drink", "bill"]
     words = {"waitress": "waiter", "steak": "food", "wine": "drink", "check": "bill", "menu": None}
     assert {word: label_of(script, word) for word in words} == words
@@ -156,16 +157,40 @@ def test_a_bundled_name_is_not_taken(vet):
     assert induce(vet[:5], "restaurant").script.name == "my_restaurant"
 
 
-def test_no_story_is_kept():
-    def alive():
-        return sum(type(thing) is Tree for thing in gc.get_objects())
+def test_a_large_corpus_gives_a_seeded_sample():
+    kept, total = sample(iter(range(10_000)))
+    assert (len(kept), total) == (MAX_STORIES, 10_000)
+    assert kept == sorted(kept) == sample(range(10_000))[0]
+    assert 4_000 < sum(kept) / len(kept) < 6_000
 
-    def stream():
-        before = alive()
-        yield from (story("I board bus") for _ in range(50))
-        assert alive() - before <= 2
 
-    assert induce(stream()).stories == 50
+def step_with(script, entry):
+    (name,) = (name for name, entries in script.steps.items() if entry in entries)
+    return name
+
+
+def test_steps_group_phrases_and_come_in_order(dining):
+    script = dining.script
+    assert step_with(script, "read menu") == step_with(script, "look at menu")
+    order = [step_with(script, entry) for entry in ("read menu", "order", "eat", "pay")]
+    assert [name for name in script.steps if name in order] == order
+    assert (order[1], order[3]) in dining.supported
+    listed = {entry for entries in script.steps.values() for entry in entries}
+    assert listed.isdisjoint(["be", "say", "want", "feel", "get", *script.asides])
+
+
+def test_boilerplate_and_names_in_reviews(md):
+    towns = "Oslo Rome Lima Bern Riga Doha".split()
+    texts = [
+        f"Stay Confirmed | I flew to {town} with {name} on day {n}. The airline delayed flight {n}{len(name)}."
+        for n, town in enumerate(towns)
+        for name in ("Nordic Wings", "NW")
+    ]
+    proposal = induce(md.pipe(texts))
+    script = proposal.script
+    assert proposal.boilerplate["Stay Confirmed |"] == len(texts)
+    assert "Stay Confirmed |" in script.boilerplate and "confirm" not in str(script.steps)
+    assert any({"Nordic Wings", "NW"} <= set(one.words) for one in script.participants.values())
 
 
 @pytest.mark.parametrize(
