@@ -1,7 +1,7 @@
 """`report`: a corpus as one HTML page, and as tables."""
 
 import warnings
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -11,20 +11,19 @@ from tempfile import TemporaryDirectory
 from spacy.tokens import Doc
 from tqdm import tqdm
 
-from .. import storage
+from .. import induction, storage
 from ..corpus.story import Story
 from ..corpus.writers import check_extension, check_output
 from ..errors import ScriptsError
-from ..induction import Proposal
 from ..induction.sampling import sample
+from ..jobs.annotator import reusing
 from ..jobs.job import Job
 from ..prediction.methods import predictor_class
 from ..report import Report, analyse, digest
 from ..report.groups import Groups
 from ..report.results import TABLES
 from ..scripts import bundled_scripts, load_script
-from .plan import Location, Plan, Stories, annotator_for
-from .scripting import induce
+from .plan import Location, Plan, Stories
 
 
 def report(
@@ -52,27 +51,26 @@ def report(
         _check_folder(Path(tables), plan)
     if by is not None:  # A wrong column is found before the long work.
         Groups.by(by, [record.columns for record in plan.corpus if isinstance(record, Story)])
-    proposal, saved, notes = None if plan.finds_events else _induced(plan), None, []
-    with TemporaryDirectory() as scratch:
-        if proposal:
-            script = _save_new(str(proposal), Path(output or Path(scratch, "script.yml")))
+    proposal, saved, notes = None, None, []
+    with ExitStack() as stack:
+        if not plan.finds_events:
+            proposal, docs = _induced(plan)
+            stack.enter_context(reusing(docs))
+            beside = output or Path(stack.enter_context(TemporaryDirectory()), "script")
+            script = _save_new(proposal.text, Path(beside))
             saved = script if output else None
             notes.append(_note_on(proposal, saved))
-            annotator = annotator_for(
-                plan.job, script, parsed=plan.survey.parsed, keep_analysis=True
-            )
-            plan = replace(plan, annotator=annotator)
+            plan = replace(plan, annotator=replace(plan.annotator, script=str(script.resolve())))
         own = load_script(script) if script and script not in ("auto", *bundled_scripts()) else None
         progress = partial(tqdm, desc="Scoring", disable=not plan.job.progress, leave=False)
-        with plan.run(_encode_digest) as results:
-            digests = (result.decode() for result in results)
-            findings = analyse(digests, by=by, script=own, method=method, progress=progress)
-            page = Report.of(findings, title, notes)
-            page.script_text, page.script_file = proposal.text if proposal else None, saved
-            if tables is not None:
-                findings.write_tables(tables)
-            if output is not None:
-                storage.write(output, page)
+        digests = (result.decode() for result in stack.enter_context(plan.run(_encode_digest)))
+        findings = analyse(digests, by=by, script=own, method=method, progress=progress)
+        page = Report.of(findings, title, notes)
+        page.script_text, page.script_file = proposal.text if proposal else None, saved
+        if tables is not None:
+            findings.write_tables(tables)
+        if output is not None:
+            storage.write(output, page)
     return page
 
 
@@ -83,16 +81,18 @@ def _check_folder(folder: Path, plan: Plan) -> None:
         check_output(folder / f"{name}.csv", plan.corpus)
 
 
-def _induced(plan: Plan) -> Proposal:
-    """A script named after the stories' file. Only the sample that it rests on is parsed."""
-    texts = (s.text for s in plan.corpus if isinstance(s, Story) and s.text.strip())
-    name = plan.corpus.path.name.partition(".")[0].strip("- ") or "stories"
-    # A story that fails here is reported when all are read.
+def _induced(plan: Plan) -> tuple[induction.Proposal, list[Doc]]:
+    """The script that `induce` gives, named after the stories' file, and the Docs of its sample."""
+    only = frozenset(sample(range(plan.survey.records))[0])
+    # A record that is left out here is reported when all are read.
     job = replace(plan.job, on_problem=lambda skipped: None)
-    proposal = induce(sample(texts)[0], name=name, job=job)
+    with replace(plan, job=job, output=None, only=only).docs() as parsed:
+        docs = list(parsed)
+    name = plan.corpus.path.name.partition(".")[0].strip("- ") or "stories"
+    proposal = induction.induce(docs, name)
     for warning in proposal.warnings:
         warnings.warn(warning, stacklevel=3)
-    return proposal
+    return proposal, docs
 
 
 def _save_new(script: str, page: Path) -> Path:
@@ -107,7 +107,7 @@ def _save_new(script: str, page: Path) -> Path:
     return path
 
 
-def _note_on(proposal: Proposal, saved: Path | None) -> str:
+def _note_on(proposal: induction.Proposal, saved: Path | None) -> str:
     edit = f" To change them, edit {saved.name} and give it as --script." if saved else ""
     return f"The steps and participants were induced from {proposal.stories:,} stories.{edit}"
 

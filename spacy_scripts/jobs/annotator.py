@@ -1,7 +1,8 @@
 """The work on one shard: a description of a pipeline that any process can build and run."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -24,6 +25,20 @@ PIPELINES = ("en_core_web_md", "en_core_web_lg", "en_core_web_sm", "en_core_web_
 _BATCH = 8  # Larger batches leave the processor's cache, and are slower.
 _MAX_NEW_WORDS = 100_000
 """spaCy keeps every word that it sees, so we reload it after this many. Set by judgement."""
+_PARSED: dict[tuple[object, str], Doc] = {}
+
+
+@contextmanager
+def reusing(docs: Iterable[Doc]) -> Iterator[None]:
+    """Within the block, these Docs stand for their stories, with their parse and their analysis.
+
+    This process and the workers that it forks have them. Any other parses the stories again.
+    """
+    _PARSED.update({(doc.user_data["id"], markup.Original(doc).text): doc for doc in docs})
+    try:
+        yield
+    finally:
+        _PARSED.clear()
 
 
 def default_pipeline() -> str:
@@ -65,8 +80,12 @@ class Annotator:
     def docs(self, stories: Sequence[Story]) -> Iterator[Doc]:
         """The stories, annotated, with their ids and columns in `user_data`."""
         nlp = self.load()
-        inputs = (self._input(story, nlp) for story in stories)
-        for story, doc in zip(stories, nlp.pipe(inputs, batch_size=_BATCH), strict=True):
+        parsed = [_PARSED.pop((story.id, story.text), None) for story in stories]
+        new = (story for story, doc in zip(stories, parsed, strict=True) if doc is None)
+        docs = iter(nlp.pipe((self._input(story, nlp) for story in new), batch_size=_BATCH))
+        theirs = [name for name, pipe in nlp.pipeline if not isinstance(pipe, Component)]
+        for story, known in zip(stories, parsed, strict=True):
+            doc = next(docs) if known is None else nlp(known, disable=theirs)
             doc.user_data.update(id=story.id, columns=story.columns)
             yield doc
 

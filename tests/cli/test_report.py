@@ -52,6 +52,9 @@ def test_with_no_script_one_is_induced_and_no_file_is_replaced(run, annotated):
     assert "page-2.yml" in run("report meals.xlsx --by Stars -o page.html --tables .").stderr
     assert Path("page.yml").read_text() == "mine"
     assert set(pd.read_csv("steps.csv").step) == set(load_script("page-2.yml").steps)
+    induced = pd.read_csv("stories.csv")
+    run("report meals.xlsx --by Stars -s page-2.yml -o page.html --tables .")
+    assert pd.read_csv("stories.csv").steps.equals(induced.steps)
     assert "item" in pd.read_csv("differences.csv").columns
 
 
