@@ -17,7 +17,7 @@ from tqdm import tqdm
 from research.corpora.gold import GoldStory
 from research.induction.matching import match_labels, renamed
 from research.induction.paraphrases import participant_labels, written_steps
-from research.induction.train import Scenario, everyday_order, load_scenarios, train
+from research.induction.train import Scenario, load, train
 from spacy_scripts.evaluation.labels import micro_f1
 from spacy_scripts.induction import Proposal, induce
 from spacy_scripts.induction.model import Model
@@ -164,11 +164,11 @@ def _scores(found: Mapping, gold: Mapping) -> tuple[float, float, float]:
 
 def main(inscript: Path, corpora: Path, output: Path = Path("metrics/induction.json")) -> None:
     """Write the scores of each scenario and their summary."""
-    scenarios, scores = load_scenarios(corpora), {}
-    precedence = everyday_order(inscript, corpora)
+    scenarios, others = load(inscript, corpora)
+    scores = {}
     for name, scenario in tqdm(scenarios.items(), "Scenarios"):
-        others = [other for other in scenarios.values() if other is not scenario]
-        scores[name] = scenario_scores(scenario, *train(others, precedence))
+        rest = [other for other in scenarios.values() if other is not scenario]
+        scores[name] = scenario_scores(scenario, *train(rest, others))
     output.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(output, {"summary": summary(scores), "scenarios": scores})
     typer.echo(srsly.json_dumps(summary(scores), indent=2))

@@ -8,7 +8,7 @@ import numpy as np
 from spacy_scripts import linear
 from spacy_scripts.steps.similarity import Features
 
-_L2, _ITERATIONS = 1.0, 300  # Set by judgement.
+_L2, _ITERATIONS = 2.0, 300  # Set by judgement.
 
 
 class Examples(NamedTuple):
@@ -28,6 +28,10 @@ class Examples(NamedTuple):
         importance = np.concatenate([shares * weights, (1 - shares) * weights], axis=None)
         right, kept = np.repeat([True, False], shares.size), importance > 0
         return cls(list(features), values[kept], right[kept], importance[kept])
+
+    def weighted(self, weight: float) -> "Examples":
+        """The same items, counting for so much."""
+        return self._replace(importance=weight * self.importance)
 
 
 def fit(batches: Sequence[Examples]) -> dict[str, float]:

@@ -2,10 +2,11 @@
 
 The encoder has learned what steps and participants are from InScript's ten scenarios. These models
 learn how far to trust it on a new scenario, so their gold is MCScript's ten, which it has not seen.
+InScript's development stories add a little to the model of participants.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
@@ -15,6 +16,7 @@ import numpy as np
 import typer
 from scipy.optimize import linear_sum_assignment
 from scipy.special import expit
+from spacy.tokens import Doc
 
 from research.corpora.gold import GoldStory, load_stories
 from research.corpora.mcscript import everyday_stories, labeled_stories
@@ -45,6 +47,7 @@ THRESHOLDS = (0.12, 0.16, 0.2)
 """The candidates for `min_pair`."""
 # Set by judgement.
 _MIN_STORIES, _MIN_AGREEMENT = 4, 0.7  # For two verbs to have an order in everyday stories.
+_INSCRIPT_WEIGHT = 0.3  # Set by judgement. The encoder is better there than on a new scenario.
 _PAIRS_WEIGHT = 1000  # What each scenario's pairs weigh together, beside the penalty on weights.
 
 Precedence = dict[str, dict[str, float]]
@@ -83,6 +86,14 @@ class Task(NamedTuple):
         table = np.array([self.counts[list(group)].sum(axis=0) for group in self.groups(model)])
         right = table[linear_sum_assignment(table[:, :-1], maximize=True)].sum()
         return 2 * right / (table.sum() + self.counts[:, :-1].sum())
+
+
+class Others(NamedTuple):
+    """What comes from InScript and from MCScript's unlabeled stories."""
+
+    tasks: list[Task]
+    background: dict[str, float]
+    precedence: Precedence
 
 
 class Scenario:
@@ -138,28 +149,29 @@ class Scenario:
         return Task.of(items, pairs, gold, groups)
 
 
-def fit_clustering(tasks: Sequence[Task]) -> Clustering:
+def fit_clustering(tasks: Sequence[Task], inscript: Sequence[Task] = ()) -> Clustering:
     """The weights and the threshold that suit some scenarios best."""
-    weights = fit([task.items for task in tasks]), fit([task.pairs for task in tasks])
+    weighted = [(task, 1.0) for task in tasks] + [(task, _INSCRIPT_WEIGHT) for task in inscript]
+    weights = (
+        fit([task.items.weighted(weight) for task, weight in weighted]),
+        fit([task.pairs.weighted(weight) for task, weight in weighted]),
+    )
     candidates = [Clustering(*weights, threshold) for threshold in THRESHOLDS]
     return max(candidates, key=lambda model: sum(task.f1(model) for task in tasks))
 
 
-def train(
-    scenarios: Sequence[Scenario], precedence: Precedence
-) -> tuple[Model, paraphrases.Weights]:
-    """All the weights and thresholds, from these scenarios alone."""
-    participants = fit_clustering([scenario.participants for scenario in scenarios])
+def train(scenarios: Sequence[Scenario], others: Others) -> tuple[Model, paraphrases.Weights]:
+    """All the weights and thresholds, from no labeled MCScript scenario but these."""
+    participants = fit_clustering([scenario.participants for scenario in scenarios], others.tasks)
     steps = fit_clustering([scenario.steps for scenario in scenarios])
     weights = {m: fit([one.paraphrases[m] for one in scenarios]) for m in scenarios[0].paraphrases}
-    return Model(participants, steps, dict(scenarios[0].background), precedence), weights
+    return Model(participants, steps, others.background, others.precedence), weights
 
 
-def everyday_order(inscript: Path, corpora: Path) -> Precedence:
-    """The pairs of verbs that InScript and unlabeled MCScript mostly tell in one order."""
-    docs = [story.doc for story in load_stories(inscript) if story.split != "test"]
+def everyday_order(docs: Iterable[Doc]) -> Precedence:
+    """The pairs of verbs that some stories mostly tell in one order."""
     counts: Counter[tuple[str, str]] = Counter()
-    for doc in docs + [doc for _, doc in everyday_stories(corpora)]:
+    for doc in docs:
         events = (e for e in occurrences(Analysis(doc), {}) if e.kind == VERB and e.happened)
         counts.update(combinations(dict.fromkeys(map(verb_of, events)), 2))
     precedence: Precedence = defaultdict(dict)
@@ -170,22 +182,27 @@ def everyday_order(inscript: Path, corpora: Path) -> Precedence:
     return dict(precedence)
 
 
-def load_scenarios(corpora: Path) -> dict[str, Scenario]:
-    """MCScript's labeled scenarios, with the lemmas of its unlabeled ones as the background."""
-    docs = [doc for _, doc in everyday_stories(corpora)]
-    stories = Counter(lemma for doc in docs for lemma in {t.lemma_.lower() for t in doc})
-    background = {w: round(n / len(docs), 4) for w, n in sorted(stories.items()) if n > 1}
-    grouped = defaultdict(list)
-    for story in labeled_stories(corpora):
-        grouped[story.scenario].append(story)
-    return {name: Scenario(own, background) for name, own in grouped.items()}
+def load(inscript: Path, corpora: Path) -> tuple[dict[str, Scenario], Others]:
+    """MCScript's labeled scenarios, and what training takes from elsewhere."""
+    docs, stories = [doc for _, doc in everyday_stories(corpora)], load_stories(inscript)
+    counts = Counter(lemma for doc in docs for lemma in {t.lemma_.lower() for t in doc})
+    background = {w: round(n / len(docs), 4) for w, n in sorted(counts.items()) if n > 1}
+
+    def scenarios(labeled: Iterable[GoldStory]) -> dict[str, Scenario]:
+        grouped = defaultdict(list)
+        for story in labeled:
+            grouped[story.scenario].append(story)
+        return {name: Scenario(own, background) for name, own in grouped.items()}
+
+    tasks = [one.participants for one in scenarios(s for s in stories if s.split == "dev").values()]
+    precedence = everyday_order(docs + [story.doc for story in stories if story.split != "test"])
+    return scenarios(labeled_stories(corpora)), Others(tasks, background, precedence)
 
 
 def main(inscript: Path, corpora: Path) -> None:
     """Write both models."""
-    model, weights = train(
-        list(load_scenarios(corpora).values()), everyday_order(inscript, corpora)
-    )
+    scenarios, others = load(inscript, corpora)
+    model, weights = train(list(scenarios.values()), others)
     model.save()
     storage.save(paraphrases.PATH, paraphrases.KIND, weights, {})
 

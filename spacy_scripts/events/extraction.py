@@ -86,8 +86,11 @@ class _Extractor:
             verb = start, lemma_of(tree, clause.verb), clause.particle, negated
             place = tree.sentences[clause.verb], steps.get(start)
             timing, anchor = timed[clause.verb]
-            rest = status, kind, timing, tree.tokens[anchor] - tree.tokens[clause.verb]
-            rows += [tuple(Row(*verb, *place, fillers, preps, *rest)) for fillers in combinations]
+            distance = tree.tokens[anchor] - tree.tokens[clause.verb]
+            rows += [
+                tuple(Row(*verb, *place, fillers, preps, status, kind, timing, distance))
+                for fillers in combinations
+            ]
         return {"rows": rows, "ples": ples, "lemmas": self.lemmas}
 
     def _fillers(self, word: int | None) -> tuple[list[int], list[int]]:

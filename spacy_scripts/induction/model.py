@@ -40,5 +40,5 @@ class Model(NamedTuple):
 def shipped_model() -> Model:
     """The model that comes with the package."""
     meta = storage.load(PATH, KIND)[0]
-    clusterings = {key: Clustering(*meta[key]) for key in ("participants", "steps")}
-    return Model(**meta | clusterings)
+    participants, steps = (Clustering(*meta[key]) for key in ("participants", "steps"))
+    return Model(participants, steps, meta["background"], meta["precedence"])

@@ -12,7 +12,9 @@ _CLIENTS = """user.n.01 traveler.n.01 case.n.06 owner.n.01 owner.n.02 enrollee.n
 _PEER_SHARE = 0.05
 _RARE_SHARE = 0.1
 _COMMON_SHARE = 0.3
-_MAX_COMPANY = 1.5  # words for each story. Chosen with the labeled MCScript scenarios in view.
+_MIN_ACTING = 2  # Set by judgement, with the labeled MCScript scenarios in view.
+_ACTING = ("nsubj", "conj", "with")
+_UNDERGOING = ("dobj", "dative", "nsubjpass", "to")
 
 
 def protagonist_nouns(words: Sequence[Noun]) -> list[Noun]:
@@ -37,12 +39,16 @@ def _peer_mentions(word: Noun) -> int:
 def is_company(counts: NounCounts, group: Sequence[Noun]) -> bool:
     """Whether a group is the protagonist's friends and relatives, who take part as "we".
 
-    Those whom every story has, such as the baby whose diaper is changed, have a part of their own.
+    Those to whom things are done, as to a baby or to the reader of a letter, have their own part.
     """
     stories = sum(word.usage.stories for word in group)
     companions = sum(word.usage.stories for word in group if field(word.synset) == "companion")
     is_narrated = counts.narrated >= counts.with_main_character
-    return is_narrated and 3 * companions > stories and stories < _MAX_COMPANY * counts.stories
+    acting, undergoing = (
+        sum(word.usage.traits[role] for word in group for role in roles)
+        for roles in (_ACTING, _UNDERGOING)
+    )
+    return is_narrated and 3 * companions > stories and acting > _MIN_ACTING * undergoing
 
 
 def protagonist_label(counts: NounCounts, synonyms: list[Noun]) -> str:

@@ -28,8 +28,8 @@ MAX_ASIDE = 0.3
 """The greatest probability of being a step at which an event is listed as an aside."""
 MANY_STORIES = 50
 """From this many stories on, a phrase that is used only once is not listed."""
-PRIOR_STORIES = 8
-"""How many of the corpus's stories the order in everyday stories counts for, at most."""
+PRIOR_SHARE = 0.04
+"""The share of the corpus's stories that the order in everyday stories counts for, at most."""
 MIN_PURITY = 0.7
 """The share of a verb's uses that must be one step's for the bare verb to be listed."""
 
@@ -157,7 +157,7 @@ def _order(
         pairs = product(verbs[first].items(), verbs[second].items())
         lead = sum(precedence.get(a, {}).get(b, 0) * m * n for (a, m), (b, n) in pairs)
         share = lead / verbs[first].total() / verbs[second].total()
-        weights[first, second] += round(PRIOR_STORIES * sqrt(share))
+        weights[first, second] += round(PRIOR_SHARE * len(by_story) * sqrt(share))
     order = ordered(sorted(places, key=lambda name: np.mean(places[name])), weights)
     return order, frozenset(supported_pairs(precedes).intersection(combinations(order, 2)))
 

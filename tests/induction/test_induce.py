@@ -182,7 +182,8 @@ def test_steps_group_phrases_and_come_in_order(dining):
 def test_boilerplate_and_names_in_reviews(md):
     towns = "Oslo Rome Lima Bern Riga Doha".split()
     texts = [
-        f"Stay Confirmed | I flew to {town} with {name} on day {n}. The airline delayed flight {n}{len(name)}."
+        f"Stay Confirmed | I flew to {town} with {name} on day {n}. "
+        f"The airline delayed flight {n}{len(name)}."
         for n, town in enumerate(towns)
         for name in ("Nordic Wings", "NW")
     ]
