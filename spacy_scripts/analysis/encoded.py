@@ -24,10 +24,11 @@ from .story_encoder import Encoding
 from .tree import Tree, children_of
 
 # Chosen on EWT's development part and by reading real reviews. The bonuses are in log odds.
-_SLOT_THRESHOLD = 0.5  # The least probability of an argument.
-_RULE_BONUS = 3.0  # For a verb or an argument that the rules find in the encoder's parse.
-_STATUS_BONUS = {HAPPENED: 0.5, HYPOTHETICAL: -2.0}  # For having happened, by the rules' status.
-_CUE_BONUS = -4.0  # The same for any other status, which rests on a cue such as "refuse".
+_SLOT_THRESHOLD = 0.3  # The least probability of an argument.
+_RULE_BONUS = 4.0  # For a verb or an argument that the rules find in the encoder's parse.
+_STATUS_BONUS = {HAPPENED: 1.0, HYPOTHETICAL: -1.0}  # For having happened, by the rules' status.
+_CUE_BONUS = -4.0  # The same for any other status, which rests on a cue such as "want".
+_PAST_BONUS = 2.5  # The same for a verb in the past that no rule doubts.
 _NOUN_BIAS = 1.0  # For an event noun if WordNet has it as one in most uses, and else against.
 # Favours a state for an adjective before its noun. Set by reading real reviews.
 _ATTRIBUTE_BIAS = 1.0
@@ -68,8 +69,11 @@ class EncodedAnalysis(Analysis):
                 found.append(Predicate(clauses[word], kind, status))
             elif not clauses.is_modal(word):
                 status = rules.of_verb(word)
-                is_likely = odds[word] + _STATUS_BONUS.get(status, _CUE_BONUS) > 0
-                if is_likely and not rules.is_denied(word):
+                bonus = _STATUS_BONUS.get(status, _CUE_BONUS)
+                is_past = tree.tags[word] in ("VBD", "VBN") or tree.words[word].endswith("ed")
+                if status == HAPPENED and is_past and tree.words[word] != tree.lemmas[word]:
+                    bonus = _PAST_BONUS
+                if odds[word] + bonus > 0 and not rules.is_ruled_out(word):
                     status = HAPPENED
                 elif status == HAPPENED:
                     status = HYPOTHETICAL

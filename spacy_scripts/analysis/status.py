@@ -1,5 +1,7 @@
 """Whether the text presents an event as having happened and, if not, why not."""
 
+from bisect import bisect_left
+
 from ..chains import FAILED, FUTURE, HAPPENED, HYPOTHETICAL, NEGATED, WANTED
 from .clauses import Clauses, is_negation
 
@@ -14,6 +16,7 @@ _AUXILIARIES = _table(
 )
 _ADVERBS = _table(failed="almost nearly", negated="hardly scarcely", wanted="please hopefully")
 _CONDITIONS = frozenset({"if", "unless", "whether", "lest"})
+_ASKING = frozenset({"how", "what", "when", "where", "which", "who", "why"})
 _NO_IDIOMS = frozenset({"doubt", "matter"})
 _NO_ONE = frozenset({"nobody", "noone", "none", "nothing", "neither"})
 # What a verb, adjective or noun says of the infinitive or gerund that completes it.
@@ -114,7 +117,12 @@ class StatusRules:
         follows_verb = is_supported or is_indefinite and role != "nsubj"
         return self.of_verb(governor) if follows_verb else HAPPENED
 
-    def is_denied(self, verb: int) -> bool:
+    def is_ruled_out(self, verb: int) -> bool:
+        """Whether plain words say that a verb did not happen, or ask if it did."""
+        is_asked = self.tree.heads[verb] == verb and self._is_question(verb)
+        return is_asked or self._is_denied(verb) or self.of_verb(verb) == FAILED
+
+    def _is_denied(self, verb: int) -> bool:
         """Whether a verb's own clause negates it: "was not told", "had no glasses"."""
         clause = self.clauses[verb]
         arguments = (clause.subj, clause.dobj, clause.pivot, self.tree.child(verb, ("attr",)))
@@ -125,7 +133,7 @@ class StatusRules:
         tree = self.tree
         if self._is_condition(verb):
             return HYPOTHETICAL
-        if self.is_denied(verb):
+        if self._is_denied(verb):
             return NEGATED
         for child in reversed(tree.children[verb]):
             dep, word = tree.deps[child], tree.words[child]
@@ -174,7 +182,7 @@ class StatusRules:
             return self._after_preposition(head, depth)
         if role == "conj" and not is_infinitive:
             return self._conjoined(verb, is_bare, depth)
-        if is_infinitive or role in ("xcomp", "ccomp", "oprd") and is_bare:
+        if is_infinitive or role in ("xcomp", "ccomp", "oprd") and is_bare and verb > head:
             return self._complement(verb, is_infinitive, depth)
         if tree.pos[head] not in ("VERB", "AUX") or role not in ("ccomp", "advcl"):
             return HAPPENED
@@ -267,7 +275,7 @@ class StatusRules:
         """Whether a phrase is like "nobody", "no waiter" or "not one server"."""
         words = self.tree.words
         if words[noun] in _NO_ONE:
-            return True
+            return words[noun + 1 : noun + 2] != ["but"]
         if words[noun] in _NO_IDIOMS:
             return False
         for child in self.tree.children[noun]:
@@ -277,9 +285,11 @@ class StatusRules:
         return False
 
     def _is_question(self, root: int) -> bool:
-        """Whether a main clause asks if it is so. One that asks why takes it for granted."""
-        words = [self.tree.words[child] for child in self.tree.children[root]]
-        return any(word.startswith("?") for word in words) and "why" not in words
+        """Whether a main clause asks if it is so. One that asks why or how takes it for granted."""
+        tree, children = self.tree, self.tree.children[root]
+        is_asked = any(child > root and tree.words[child].startswith("?") for child in children)
+        opening = tree.words[bisect_left(tree.sentences, tree.sentences[root]) : root]
+        return is_asked and _ASKING.isdisjoint(opening)
 
     def _is_imperative(self, root: int) -> bool:
         tree = self.tree

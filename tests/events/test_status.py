@@ -53,6 +53,14 @@ STATUS = {
         ["hypothetical", "future"],
     ),
     "question": ("Did=do/VBD/aux/2 we/PRP/nsubj/2 pay/VB/ROOT/2 ?/./punct/2", ["hypothetical"]),
+    "how": (
+        "How/WRB/advmod/3 did=do/VBD/aux/3 we/PRP/nsubj/3 pay/VB/ROOT/3 ?/./punct/3",
+        ["happened"],
+    ),
+    "nothing but": (
+        "we/PRP/nsubj/1 ate=eat/VBD/ROOT/1 nothing/NN/dobj/1 but/IN/prep/2 soup/NN/pobj/3",
+        ["happened"],
+    ),
     "advice": ("Try/VB/ROOT/0 soup/NN/dobj/0", ["hypothetical"]),
     "going to": (
         "we/PRP/nsubj/2 are=be/VBP/aux/2 going=go/VBG/ROOT/2 to/TO/aux/4 pay/VB/xcomp/2",
