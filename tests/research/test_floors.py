@@ -7,7 +7,7 @@ import pytest
 from research.coreference.evaluate import resolved, score
 from research.corpora.gold import DEFAULT_PATH, align, parse
 from research.corpora.inscript import read_inscript
-from research.labeler.evaluate import event_scores, find_steps, participant_scores
+from research.labeler.evaluate import scores
 from spacy_scripts.script_set import ScriptSet
 
 INSCRIPT = Path(__file__).parents[2] / DEFAULT_PATH
@@ -20,19 +20,24 @@ def stories(md):
     return list(map(align, sample, parse(md, sample)))
 
 
-def test_the_resolver(stories):
-    scores = score(stories, [resolved(story) for story in stories])
-    assert scores["b_cubed_f"] > 0.9 and scores["pronoun_accuracy"] > 0.65
+@pytest.mark.parametrize(("method", "floor"), [("best", 0.78), ("fast", 0.65)])
+def test_the_resolver(stories, method, floor):
+    found = score(stories, [resolved(story, method=method) for story in stories])
+    assert found["b_cubed_f"] > 0.9 and found["pronoun_accuracy"] > floor
 
 
-@pytest.mark.parametrize(("method", "floor"), [("best", 0.83), ("wordnet", 0.775)])
-def test_participants(stories, method, floor):
-    scripts = ScriptSet.load("auto", method)
-    scores = participant_scores(stories, lambda s: scripts.labeler(s.scenario)(s.analysis).labels())
-    assert scores["all tokens, without I/we"] > floor
+@pytest.mark.parametrize(
+    ("method", "participants", "steps"), [("best", 0.84, 0.68), ("fast", 0.83, 0.67)]
+)
+def test_participants_and_steps(stories, method, participants, steps):
+    found = scores(ScriptSet.load("auto", method), stories)
+    assert found["all tokens, without I/we"] > participants and found["steps"] > steps
 
 
-def test_scripts_and_steps(stories):
+def test_the_heuristic(stories):
+    assert scores(ScriptSet.load("auto", "wordnet"), stories)["all tokens, without I/we"] > 0.775
+
+
+def test_scripts(stories):
     scripts = ScriptSet.load("auto")
     assert [scripts.script_of(story.tree) for story in stories] == [s.scenario for s in stories]
-    assert event_scores(stories, lambda story: find_steps(scripts, story))["steps"] > 0.67
