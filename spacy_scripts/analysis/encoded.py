@@ -124,7 +124,9 @@ class EncodedAnalysis(Analysis):
         ruled = np.full((len(tree), len(SLOTS)), -1)
         ruled[asked] = [[-1 if w is None else w for w in by_rule[word][1:4]] for word in asked]
         scores[:, 1:] += _RULE_BONUS * (ruled[left] == right[:, None])
-        probabilities = softmax(scores, axis=1)[:, 1:] * (left != right)[:, None]
+        stretches = self.encoding.stretches
+        is_possible = (left != right) & (stretches[left] == stretches[right])
+        probabilities = softmax(scores, axis=1)[:, 1:] * is_possible[:, None]
         pairs, slots = np.nonzero(probabilities > _SLOT_THRESHOLD)
         order = np.argsort(-probabilities[pairs, slots], kind="stable")
         filled: dict[int, list[int | None]] = {word: [None] * len(SLOTS) for word in asked}

@@ -64,6 +64,9 @@ class Encoding:
             np.array(tree.sentences),
             np.array(list(map(lemmas.get, tree.lemmas))),
         )
+        is_closed = [text.endswith((".", "!", "?")) for text in tree.texts]
+        self.stretches = np.cumsum([0, *np.diff(tree.sentences) * is_closed[:-1]])
+        """A number for each word, which changes where a sentence ends with a full stop, ! or ?."""
         self.heads = self._heads(spans, states)
         """Each word's head, with no cycles."""
         own = zip(spans, states, strict=True)
@@ -124,9 +127,11 @@ class Encoding:
             inside = (given >= 0) & (given < len(rows))
             inputs.append({"states": rows, "heads": np.where(inside, given, np.arange(len(rows)))})
         heads, certainty = [], []
-        for (first, start, _), (scores,) in zip(spans, self._run("arcs", inputs), strict=True):
-            heads.append(first + scores[start - first :].argmax(axis=1))
-            certainty.append(scores[start - first :].max(axis=1))
+        for (first, start, end), (found,) in zip(spans, self._run("arcs", inputs), strict=True):
+            is_within = self.stretches[start:end, None] == self.stretches[first:end]
+            scores = np.where(is_within, found[start - first :], -np.inf)
+            heads.append(first + scores.argmax(axis=1))
+            certainty.append(scores.max(axis=1))
         return _without_cycles(np.concatenate(heads), np.concatenate(certainty))
 
 

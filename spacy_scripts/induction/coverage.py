@@ -8,7 +8,7 @@ from textwrap import fill
 
 from spacy.tokens import Doc
 
-from ..analysis.tree import Tree
+from ..analysis import Tree, load_encoder
 from ..errors import ScriptsError, did_you_mean
 from ..participants.labeler import Labeling
 from ..script_set import METHODS, ScriptSet
@@ -74,7 +74,9 @@ def check(script: Script, docs: Iterable[Doc], method: str = "best") -> Coverage
     bundled = script.name in bundled_scripts() and script == load_script(script.name)
     labeler = ScriptSet(method, False, {script.name: script}, [script.name] if bundled else [])
     coverage = Coverage(script.name, {label: LabelCoverage() for label in script.participants})
-    for analysis in analyses(docs, "check"):
+    encoder = load_encoder() if method == "best" else None
+    for parsed in analyses(docs, "check"):
+        analysis = parsed.read_by(encoder)
         coverage.add(analysis.tree, labeler(analysis))
     return coverage
 

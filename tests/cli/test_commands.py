@@ -174,7 +174,7 @@ def test_a_text_file_of_many_stories_gets_a_hint(run):
         ("extract in.csv -s restarant", "Did you mean 'restaurant'"),
         ("extract in.csv -s bus -o in.csv", "would change the input"),
         ("extract in.csv -s bus -o out.xlsx", "End the name with"),
-        ("extract in.csv -s bus --rows words", "'events' or 'frames'"),
+        ("extract in.csv -s bus --rows words", "'all' or 'frames'"),
         ("extract in.csv -s bus --pipeline nothing_such", "Cannot load the pipeline"),
         ("extract in.csv -s bus --pipeline blank:en", "dependency parse"),
         ("extract in.csv -s bus -m in.csv", "not a spacy-scripts event predictor"),

@@ -93,6 +93,9 @@ def test_given_chains_are_kept_apart_and_completed(method):
 
 
 def test_they_who_refuse_are_no_things():
-    spec = "tickets=ticket/NNS/nsubj/1 came=come/VBD/ROOT/1 They/PRP/nsubj/3 {}/VBD/ROOT/3"
-    assert groups(annotate(parse(spec.format("expired=expire")))) == [["tickets", "They"]]
+    spec = (
+        "The/DT/det/1 plates=plate/NNS/nsubj/2 came=come/VBD/ROOT/2 and/CC/cc/2 "
+        "they/PRP/nsubj/5 {}/VBD/conj/2"
+    )
+    assert groups(annotate(parse(spec.format("broke=break")))) == [["plates", "they"]]
     assert groups(annotate(parse(spec.format("refused=refuse")))) == []

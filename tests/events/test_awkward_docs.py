@@ -49,7 +49,10 @@ def test_any_tree_gives_results_in_range_that_survive_a_round_trip(script, metho
                 assert head._.participant == cluster.participant
         assert [str(event) for event in chain_of(doc).ples] == ples(doc)
         if method != "best":  # The encoder has lemmas of its own.
-            assert all(ple.token.lemma_.lower() in (ple.verb, "'") for ple in doc._.ples)
+            mended = {"said": "say", "had": "have", "is": "be", "'": "be"}
+            for ple in doc._.ples:
+                lemma = ple.token.lemma_.lower()
+                assert ple.verb.rpartition("-")[2] in (lemma, mended.get(lemma))
         assert chain_of(copy) == chain_of(doc)
     assert any(chain_of(doc).events for doc in docs)
 

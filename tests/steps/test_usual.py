@@ -41,7 +41,10 @@ def test_typical_order_with_frequencies():
     [
         (told("order guest food", "leave guest"), ["eat", "pay"]),
         (told("order guest", "eat guest food", "pay"), []),
-        (changed(STORIES[0], lambda event: {"negated": event.verb == "pay"}), ["pay"]),
+        (
+            changed(STORIES[0], lambda event: {"status": "negated"} if event.verb == "pay" else {}),
+            ["pay"],
+        ),
     ],
 )
 def test_missing_steps(story, missing):
