@@ -66,6 +66,11 @@ def is_negation(tree: Tree, word: int) -> bool:
     return not is_additive and words[word - 1] != "why"
 
 
+def is_extent(tree: Tree, verb: int, noun: int) -> bool:
+    """Whether what looks like an object says how far or how long: "fell 8 feet"."""
+    return tree.lemmas[verb] in verbs.INTRANSITIVE and tree.child(noun, ("nummod",)) is not None
+
+
 def _follows_nor(tree: Tree, verb: int) -> bool:
     """Whether a verb is the second of "neither ... nor", whose "nor" depends on the first."""
     if tree.deps[verb] != "conj":
@@ -144,6 +149,8 @@ class Clauses:
         negated = False
         for child in tree.children[verb]:
             dep = deps[child]
+            if dep == "dobj" and is_extent(tree, verb, child):
+                continue
             if dep == "dobj" or dep == "dative" and tree.pos[child] != "ADP":
                 objects.append(child)
             else:

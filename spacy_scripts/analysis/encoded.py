@@ -9,7 +9,7 @@ from scipy.special import softmax
 from ..chains import HAPPENED, HYPOTHETICAL, NOUN, SLOTS, STATE, VERB
 from ..wordnet import nouns
 from ..wordnet.verbs import event_nouns, may_name_event, verb_lemma
-from .clauses import Clause, Clauses
+from .clauses import Clause, Clauses, is_extent
 from .document import Analysis
 from .pairs import SLOT_REACH
 from .predicates import (
@@ -136,6 +136,7 @@ class EncodedAnalysis(Analysis):
                 filled[word][slot] = argument
         clauses = dict(by_rule)
         for word, (subj, dobj, iobj) in filled.items():
+            dobj = None if dobj is None or is_extent(tree, word, dobj) else dobj
             ruled_subj = by_rule[word].subj
             if _is_adverbial(tree, word) and ruled_subj not in (None, dobj, iobj):
                 subj = ruled_subj
@@ -160,6 +161,10 @@ def _corrected(parsed: Tree, encoding: Encoding) -> Tree:
     is_auxiliary = np.array([dep in ("aux", "auxpass") for dep in tree.deps])
     heads = encoding.heads
     tree.heads = np.where(is_auxiliary[heads], heads[heads], heads).tolist()
+    for word, head in enumerate(tree.heads):
+        # A conjunct does not stand beyond the verb of the noun that it is joined to.
+        if tree.deps[word] == "conj" and head < tree.heads[head] < word:
+            tree.heads[word], tree.deps[word] = tree.heads[head], parsed.deps[word]
     tree.children = children_of(tree.heads)
     tree.lemmas, tree.lower = list(parsed.lemmas), list(parsed.lower)
     for word, kind in enumerate(encoding.labels("kind")):

@@ -72,7 +72,8 @@ def name_profile(words: list[str], place: bool) -> Profile:
         return Profile("name.person", True, frozenset(known or _gendered(first)))
     common = noun_profile("_".join(words))
     known_name = any(sense.marked for sense in nouns().senses("_".join(words))[:1])
-    if place or (known_name or len(words) > 1 and common.synset) and not common.person:
+    is_site = len(words) > 1 and noun_profile(words[-1]).pronouns == {"it", "they"}  # Oak Hospital
+    if place or is_site or (known_name or len(words) > 1 and common.synset) and not common.person:
         return Profile("name.thing", False, frozenset({"it", "they"}), common.synset)
     return Profile("name", True, frozenset({*_gendered(first), "it", "they"}))  # It may be a firm.
 

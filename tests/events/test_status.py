@@ -228,3 +228,18 @@ def test_an_adjective_within_a_term_is_no_state():
 def test_away_after_an_object_is_a_particle():
     doc = annotate(parse("waiter/NN/nsubj/1 took=take/VBD/ROOT/1 soup/NN/dobj/1 away/RB/advmod/1"))
     assert [str(ple) for ple in doc._.ples] == ["take_away(waiter, food, O)"]
+
+
+def test_a_distance_is_no_object():
+    spec = "waiter/NN/nsubj/1 fell=fall/VBD/ROOT/1 8/CD/nummod/3 feet=foot/NNS/dobj/1"
+    (ple,) = annotate(parse(spec))._.ples
+    assert ple.mentions["dobj"] is None
+
+
+def test_a_named_building_is_no_recipient():
+    spec = (
+        "we/PRP/nsubj/1 took=take/VBD/ROOT/1 soup/NN/dobj/1 to/IN/prep/1 "
+        "Highland/NNP/compound/5 Hospital/NNP/pobj/3"
+    )
+    (ple,) = annotate(parse(spec))._.ples
+    assert ple.mentions["iobj"] is None and ple.preps[0].mention.text == "Highland Hospital"
