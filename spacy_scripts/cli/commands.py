@@ -227,6 +227,4 @@ def report(
     )
     if page.script_file:
         say(f"Induced the script {page.script_file}. To use your edits, give it as --script.")
-    if unscripted := sum(row.script is None for row in page.stories):
-        say(f"{count(unscripted, 'story', 'stories')} fit no script, and are only ranked.")
     say(f"Wrote {output}{f', and the tables in {tables}' if tables else ''}.")

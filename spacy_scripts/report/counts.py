@@ -47,12 +47,11 @@ class ScriptCounts:
         """`boilerplate` has the offset of each phrase that was set aside in the story."""
         self.stories.append(number)
         self._steps.add(story.chain)
-        offsets = {mark.token: mark.start for mark in story.sketch.events}
         told = story.chain.told
         self.events += len({(event.token, event.key) for event in told if event.happened})
-        found = ((item, e.token) for e in told for item in items_of(e, step_of(e, self._typed)))
+        found = (pair for e in told for pair in items_of(e, step_of(e, self._typed)))
         for item, token in dict.fromkeys(found):
-            self.index.add(item, number, offsets[token])
+            self.index.add(item, number, story.sketch.tokens[token])
         for event in told:
             if event.happened and (step := step_of(event, self._typed)):
                 self._step_words[step][items.word_of(event)] += 1
@@ -92,7 +91,7 @@ class ScriptCounts:
             findings.places[row] = self.index.places(item)
         for item, count in self._commonest(items.STATE, items.EVENT, items.FAILURE):
             relation = _RELATIONS.get((item.kind, item.role))
-            if relation and item.about in self._words and not items.is_broad(item.word, item.kind):
+            if relation and item.about in self._words and not items.is_broad(item.word):
                 description = Description(self.script, item.about, relation, item.word, count)
                 findings.descriptions.append(description)
                 findings.places[description] = self.index.places(item)

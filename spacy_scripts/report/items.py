@@ -68,23 +68,29 @@ def word_of(event: Event) -> str:
     return f"{event.verb} {event.particle}" if event.particle else event.verb
 
 
-def is_broad(name: str, kind: str) -> bool:
+def is_broad(name: str) -> bool:
     """Whether an item, given by its name, covers words of many meanings."""
-    return kind in (PARTICIPANT, THING) or name.endswith((ANY_FAILURE, ANY_CRITICISM))
+    return name.endswith((ANY_FAILURE, ANY_CRITICISM))
 
 
-def items_of(event: Event, step: str | None) -> Iterator[Item]:
-    """Every item that an event counts for. A hypothetical or future one counts for none."""
+def items_of(event: Event, step: str | None) -> Iterator[tuple[Item, int]]:
+    """Every item that an event counts for, with the index of the token that tells it."""
+    yield from ((item, event.token) for item in _predicate_items(event, step))
+    arguments = (*event.arguments, *(argument for _, argument in event.preps))
+    for argument in filter(None, arguments if event.happened else ()):
+        token = argument.token if argument.token >= 0 else event.token
+        if argument.label:
+            yield Item(PARTICIPANT, argument.label), token
+        yield from ((Item(THING, noun), token) for noun in _noun(argument))
+
+
+def _predicate_items(event: Event, step: str | None) -> Iterator[Item]:
+    """A hypothetical or future event counts for none."""
     failed = event.status in (NEGATED, FAILED)
     if not (event.happened or failed or event.status == WANTED):
         return
     if step:
         yield Item(STEP if event.happened else FAILED_STEP if failed else WANTED_STEP, step)
-    if event.happened:
-        for argument in (*event.arguments, *(argument for _, argument in event.preps)):
-            if argument and argument.label:
-                yield Item(PARTICIPANT, argument.label)
-            yield from (Item(THING, noun) for noun in _noun(argument))
     if event.kind != chains.STATE:
         yield from _event_items(event, EVENT if event.happened else FAILURE if failed else WISH)
     elif event.happened or event.status == NEGATED:

@@ -78,7 +78,7 @@ class PartView:
     def _folded(self, rows: Sequence[Any]) -> list[list[Any]]:
         """The rows, each with the later ones that repeat it. A broad item repeats nothing."""
         rows = rows[:MOST_FOLDED]
-        alone = [n for n, row in enumerate(rows) if is_broad(row.item, getattr(row, "kind", ""))]
+        alone = [n for n, row in enumerate(rows) if is_broad(row.item)]
         others = [n for n in range(len(rows)) if n not in alone]
         repeats = overlapping([self._findings.places[rows[n]] for n in others])
         runs = [[others[n] for n in run] for run in repeats] + [[n] for n in alone]

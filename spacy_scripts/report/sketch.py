@@ -46,6 +46,8 @@ class Sketch(NamedTuple):
     text: str
     sentences: list[int]
     """Where each sentence starts."""
+    tokens: list[int]
+    """Where each token starts."""
     mentions: list[Mention]
     events: list[EventMark]
     frames: list[FrameNote]
@@ -74,6 +76,7 @@ class Sketch(NamedTuple):
         return cls(
             doc.text,
             [sentence.start_char for sentence in sentences if sentence],
+            [token.idx for token in doc],
             sorted(_mentions(doc, [event.token for event in events if event.kind == VERB])),
             [EventMark(token.idx, token.idx + len(token), token.i) for token in tokens],
             [

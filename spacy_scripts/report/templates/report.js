@@ -65,10 +65,13 @@ function marked(characters, start, end, marks) {
   return [...nodes, characters.slice(start, end).join("")];
 }
 
-function hitsOf({story, offsets, length, rank}) {
-  const ends = new Map(spans(story.events).map(event => [event.start, event.end]));
-  return rank ? [] : offsets.map(start =>
-    ({start, end: length ? start + length : ends.get(start) ?? start, tag: "b", className: "hit"}));
+// The word at each offset, or what was searched for.
+function hitsOf({offsets, length, rank}, characters) {
+  return rank ? [] : offsets.map(start => {
+    let end = start + (length ?? 1);
+    while (!length && /[\p{L}\p{N}]/u.test(characters[end] ?? "")) end++;
+    return {start, end, tag: "b", className: "hit"};
+  });
 }
 
 function caption(story) {
@@ -85,7 +88,7 @@ function quote(entry) {
   });
   if (!pieces.length) pieces.push([0, CONTEXT, characters.length]);
   pieces.slice(0, 4).forEach(([start, end, whole], n) => {
-    words.append(n ? " […] " : "", ...marked(characters, start, end, hitsOf(entry)), end < whole ? "…" : "");
+    words.append(n ? " […] " : "", ...marked(characters, start, end, hitsOf(entry, characters)), end < whole ? "…" : "");
   });
   const button = element("button", "quote", words, element("small", "", caption(story)));
   button.onclick = () => openStory(entry, button);
@@ -112,7 +115,7 @@ function showView(title, isStory) {
 
 function openStory(entry, button) {
   const {story, offsets} = entry, characters = [...story.text], events = spans(story.events);
-  const hits = hitsOf(entry);
+  const hits = hitsOf(entry, characters);
   const mentions = spans(story.mentions)
     .filter(({start, end}) => !hits.some(hit => hit.start < end && hit.end > start))
     .map(({start, end, label}) => ({start, end, tag: "mark", title: label[0]}));
