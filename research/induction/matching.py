@@ -1,13 +1,10 @@
 """Scores for labels whose names are arbitrary, as those of an induced script are."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Mapping
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-
-from research.coreference.b_cubed import b_cubed
-from spacy_scripts.evaluation.labels import Scores
 
 Labels = Mapping[Hashable, str | None]
 
@@ -27,16 +24,3 @@ def match_labels(predicted: Labels, gold: Labels) -> dict[str, str]:
 def renamed(predicted: Labels, names: Mapping[str, str]) -> dict[Hashable, str]:
     """The labels under their gold names. One that has no partner equals no gold label."""
     return {item: names.get(label, f"\0{label}") for item, label in predicted.items() if label}
-
-
-def label_b_cubed(predicted: Labels, gold: Labels) -> Scores | None:
-    """B³ over the items that have a gold label, where items with one label form a cluster."""
-    return b_cubed(_clusters(predicted), _clusters(gold))
-
-
-def _clusters(labels: Labels) -> list[list[Hashable]]:
-    clusters = defaultdict(list)
-    for item, label in labels.items():
-        if label:
-            clusters[label].append(item)
-    return list(clusters.values())

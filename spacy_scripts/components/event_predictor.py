@@ -102,7 +102,10 @@ class EventPredictor(SavedComponent, LabelerListener):
                 f"This pipeline's labeler marks no steps of '{chain.script}', so all would seem "
                 "missing. Use the labeler's default method, or add `steps:` to the script file."
             )
-        return steps.missing(chain, min_share)
+        missing = steps.missing(chain, min_share)
+        if steps.typed and self._script(chain.script):  # "wordnet" marks only the listed steps.
+            return [step for step in missing if step.name in self._event_types(chain.script)]
+        return missing
 
     def typical_order(
         self, script: str | None = None, *, min_share: float = 0.1, limit: int = 20

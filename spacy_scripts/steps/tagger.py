@@ -10,6 +10,7 @@ from ..participants.labeler import Labeler
 from ..participants.learned.classifier import Classifier, Example, log_softmax
 from ..participants.learned.training import Gold, train_own
 from .listed import ListedSteps
+from .usual import OTHER
 from .verb_features import verb_inputs
 
 # Set on InScript's development stories.
@@ -57,7 +58,8 @@ class StepTagger:
     ) -> dict[int, str]:
         """The step of each word that has one. `listed` has those that the script file gives.
 
-        They hold for the words that the tagger does not judge, and for steps that it never learned.
+        They hold for the words that the tagger does not judge, and for steps that it never learned
+        where it finds none of its own.
         """
         verbs, inputs = verb_inputs(analysis, labels, listed, self.verbless)
         probabilities = np.exp(log_softmax(self.classifier.scores(inputs)))
@@ -66,9 +68,10 @@ class StepTagger:
         best = zip(verbs, odds.argmax(axis=1).tolist(), strict=True)
         found = {verb: self.classifier.columns[step] for verb, step in best if step}
         judged, known = set(verbs), set(self.steps)
-        return found | {
-            w: step for w, step in listed.items() if w not in judged or step not in known
-        }
+        for word, step in listed.items():
+            if word not in judged or step not in known and found.get(word, OTHER) == OTHER:
+                found[word] = step
+        return found
 
 
 def verb_examples(

@@ -14,6 +14,8 @@ from .order import Pair, ordered, precedences, story_order, supported_pairs
 from .verbs import LIGHT_VERBS, NON_STEP_VERBS
 
 KIND = "summary of steps"
+OTHER = "other"
+"""The event type under which InScript files whatever fits no step."""
 MOST_STEPS = 100
 """How many steps are kept, since the time to order them grows with their square."""
 
@@ -142,8 +144,7 @@ class StepCounter:
 
 
 def _event_type(event: Event) -> str | None:
-    # InScript files whatever fits no step under this name.
-    return None if event.event_type == "other" else event.event_type
+    return None if event.event_type == OTHER else event.event_type
 
 
 def _verb_step(event: Event) -> str | None:

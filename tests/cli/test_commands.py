@@ -133,7 +133,8 @@ def test_a_model_stops_a_job_on_stories_of_another_script(run, annotated):
 def test_a_trained_model_carries_its_script_and_its_usual_steps(run, annotated, chains):
     run(f"train {annotated} --method unigram -o model.npz")
     predictor = spacy.blank("en").add_pipe("event_predictor", config={"model": "model.npz"})
-    assert predictor.typical_order() == Steps.learn(chains).order()
+    prior = list(load_script("restaurant").steps)
+    assert predictor.typical_order() == Steps.learn(chains, prior).order()
 
 
 def test_induce_check_senses_and_report(run, annotated):

@@ -260,8 +260,8 @@ def test_no_story_misses_a_step_that_its_script_does_not_have(build, tmp_path):
         nlp.get_pipe("event_predictor").missing_steps(nlp(DINNER))
 
 
-def test_missing_steps_need_a_labeler_that_marks_steps(pipeline):
+def test_only_a_step_that_the_labeler_marks_can_be_missing(pipeline):
     labeler = "participant_labeler", {"script": "bus", "method": "wordnet"}
     nlp = pipeline(labeler, "ple_extractor", "event_predictor")
-    with pytest.raises(ScriptsError, match="marks no steps of 'bus'"):
-        nlp.get_pipe("event_predictor").missing_steps(nlp(BUS))
+    missing = nlp.get_pipe("event_predictor").missing_steps(nlp("I saw the bus."), 0.2)
+    assert missing and {step.name for step in missing} <= set(load_script("bus").steps)

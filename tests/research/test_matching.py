@@ -3,7 +3,7 @@ from itertools import permutations
 
 import pytest
 
-from research.induction.matching import label_b_cubed, match_labels, renamed
+from research.induction.matching import match_labels, renamed
 from spacy_scripts.evaluation.labels import micro_f1
 
 
@@ -17,7 +17,6 @@ def labels(text):
 
 def test_names_do_not_matter():
     assert matched_f1(labels("xxy-"), labels("aab-")).f1 == 1
-    assert label_b_cubed(labels("xxy-"), labels("aab-")).f1 == 1
 
 
 def test_a_gold_label_has_one_partner():
@@ -32,10 +31,6 @@ def test_labels_on_other_items_cost_precision_and_missed_items_recall():
     assert matched_f1(labels("xx-x"), labels("aaa"))[:2] == pytest.approx((2 / 3, 2 / 3))
     assert matched_f1(labels("--"), labels("a-")).f1 == 0
     assert matched_f1({}, {}) is None
-
-
-def test_unlabelled_items_are_no_cluster():
-    assert label_b_cubed(labels("--"), labels("aa"))[:2] == (1, 0.5)
 
 
 @pytest.mark.parametrize("seed", range(20))
