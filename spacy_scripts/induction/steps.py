@@ -130,7 +130,7 @@ def _names(uses: Sequence[Use], protagonist: str | None) -> list[str]:
     for verb, phrases in sorted(by_verb.items(), key=lambda item: -item[1].total())[:2]:
         for phrase, count in phrases.most_common(2):
             if verb not in LIGHT_VERBS and (
-                3 * count < phrases.total() or phrase.object == protagonist
+                3 * count < phrases.total() or phrase.object in (protagonist, verb)
             ):
                 phrase = Phrase(verb)
             if _generalisations(phrase):

@@ -10,6 +10,8 @@ from ..chains import AFTER, BEFORE, EARLIER, UNDATED, Event
 # Set by judgement.
 PASSES = 3
 """How often each step is moved to its best place."""
+SUPPORTED_WEIGHT = 5
+"""How much more a story counts for in a supported order than in one that may be chance."""
 SIGNIFICANCE = 0.05
 MIN_AGREEMENT = 0.7
 """The share of the stories that must agree on a pair's order."""
@@ -74,6 +76,8 @@ def ordered(steps: Sequence[str], precedes: Counter[Pair], prior: Sequence[str] 
     Two steps of `prior` keep its order unless the stories support the other.
     """
     supported, weights = supported_pairs(precedes, prior), Counter(precedes)
+    for pair in supported:
+        weights[pair] *= SUPPORTED_WEIGHT
     listed = [name for name in prior if name in steps]
     for first, second in combinations(listed, 2):
         if (second, first) not in supported:

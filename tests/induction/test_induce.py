@@ -78,11 +78,12 @@ def test_the_file_is_the_script_with_examples(dining, tmp_path):
     assert (dining.stories, dining.warnings) == (100, [])
 
 
-def test_suggestions_work_once_uncommented(dining, tmp_path):
-    kept, _, spare = re.split(r"(  # Also in the stories.*)", str(dining))
+def test_suggestions_work_once_uncommented(vet, tmp_path):
+    proposal = induce(vet[:15], participants=["vet"])
+    kept, _, spare = re.split(r"(  # Also in the stories.*)", str(proposal))
     spare = spare.partition("\n# A step")[0]
     script = reloaded(kept + re.sub(r"(?m)^  # ", "  ", spare), tmp_path)
-    assert script.participants.keys() > dining.script.participants.keys()
+    assert script.participants.keys() > proposal.script.participants.keys()
     synsets = [name for entry in script.participants.values() for name in entry.synsets]
     assert len(synsets) == len(set(synsets))
 
@@ -171,8 +172,8 @@ def step_with(script, entry):
 
 def test_steps_group_phrases_and_come_in_order(dining):
     script = dining.script
-    assert step_with(script, "read menu") == step_with(script, "look at menu")
-    order = [step_with(script, entry) for entry in ("read menu", "order", "eat", "pay")]
+    assert step_with(script, "study") == step_with(script, "look at menu")
+    order = [step_with(script, entry) for entry in ("study", "order", "eat", "pay")]
     assert [name for name in script.steps if name in order] == order
     assert (order[1], order[3]) in dining.supported
     listed = {entry for entries in script.steps.values() for entry in entries}

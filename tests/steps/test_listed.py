@@ -55,10 +55,10 @@ def test_a_step_with_no_entry_is_its_name():
 
 
 def test_a_step_catches_its_paraphrases(md):
-    doc = md("Then I hopped on the bus. I phoned my mother. At the station I stepped off the bus.")
-    steps = {"board": ["board the bus"], "alight": ["get off"]}
-    assert steps_in(doc, steps, "best") == {"hopped": "board", "stepped": "alight"}
-    assert steps_in(doc, steps, "best", asides=["hop"]) == {"stepped": "alight"}
+    doc = md("Then I hopped on the bus. I phoned my mother. Later we exited the bus.")
+    steps = {"board": ["board the bus"], "alight": ["get off the bus"]}
+    assert steps_in(doc, steps, "best") == {"hopped": "board", "exited": "alight"}
+    assert steps_in(doc, steps, "best", asides=["hop"]) == {"exited": "alight"}
     assert steps_in(doc, steps, "wordnet") == {}
 
 
