@@ -23,6 +23,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 from research.benchmarks.commands import STORY_WORDS, passages
+from spacy_scripts.analysis import Analysis
 from spacy_scripts.evaluation.tables import markdown
 from spacy_scripts.scripts import load_script
 
@@ -60,6 +61,7 @@ def run(components: list[Callable], docs: list[Doc]) -> None:
     for doc in docs:
         for component in components:
             component(doc)
+        Analysis.release(doc)
 
 
 def ours(nlp: Language, script: str = SCRIPT, method: str = "best") -> list[Callable]:
