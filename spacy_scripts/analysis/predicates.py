@@ -22,7 +22,6 @@ _LIMITING = frozenset(
     various very whole""".split()
 )
 _CLASSIFYING = ("al", "ic", "ary", "ese", "ian", "ern")
-_COMPARED = {"better": "good", "best": "good"}  # A lemmatizer may give "well".
 _FIRST_PERSON = frozenset({"me", "us"})
 _SHARING = ("conj", "xcomp", "advcl", "parataxis", "dep")
 _LOOK_BACK = 40  # words, for the one just spoken of
@@ -53,7 +52,11 @@ def find_predicates(clauses: Clauses) -> list[Predicate]:
 
 def lemma_of(tree: Tree, word: int) -> str:
     """A predicate's lemma, with any part that a hyphen joins to its front: non-existent."""
-    lemma = _COMPARED.get(tree.words[word]) or tree.lemmas[word]
+    lemma = tree.lemmas[word]
+    if tree.words[word] == "best":
+        lemma = "good"  # A lemmatizer may give "well".
+    elif tree.tags[word] == "JJR":
+        lemma = tree.words[word]  # What is "barely better" is not said to be good.
     if tree.pos[word] == "VERB" and lemma.isalpha() and not is_verb(lemma):
         lemma = verb_lemma(lemma, "")  # A tagger that takes "drank" for a base form leaves it so.
     is_joined = (

@@ -243,3 +243,8 @@ def test_a_named_building_is_no_recipient():
     )
     (ple,) = annotate(parse(spec))._.ples
     assert ple.mentions["iobj"] is None and ple.preps[0].mention.text == "Highland Hospital"
+
+
+def test_a_comparative_is_not_its_base():
+    doc = annotate(parse("better=good/JJR/amod/1 soup/NN/ROOT/1"))
+    assert [str(event) for event in doc._.events] == ["better(food)"]
