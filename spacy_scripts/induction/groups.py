@@ -48,6 +48,10 @@ class NounTable:
         common = (term for term in counts.commonest(MAX_NOUNS) if _recurs(counts.nouns[term]))
         self.counts, self.seeds = counts, len(seeds)
         self.terms = terms = list(dict.fromkeys([*seeds, *common]))
+        for seed in seeds:  # The user's "animal" is no name, though a story has Animal Hospital.
+            usage = counts.nouns[seed]
+            if usage.is_name and nouns().senses(seed) and not usage.name.isupper():
+                usage.spellings.clear()
         if not terms:
             return
         by_use = use_similarity(counts, terms)

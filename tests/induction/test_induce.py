@@ -107,6 +107,10 @@ def test_named_participants_get_their_senses_and_words(restaurant):
     assert {word: label_of(script, word) for word in words} == words
 
 
+def test_a_named_participant_is_a_common_noun_though_the_stories_have_it_in_a_name(vet):
+    assert label_of(induce(vet, participants=["animal"]).script, "dog") == "animal"
+
+
 def test_a_name_that_no_story_has_is_kept_with_a_warning(vet):
     proposal = induce(vet, participants=["vet", "front desk", "Zorb"])
     assert list(proposal.script.participants) == ["narrator", "vet", "front_desk", "Zorb"]
