@@ -1,17 +1,20 @@
 """`extract`: the events or frames of a corpus, as rows or as annotated Docs."""
 
+import json
 import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import srsly
 from spacy.tokens import Doc
 
 from .. import storage
-from ..corpus import docbin
+from ..corpus import docbin, xes
+from ..corpus.dataframes import Rows
+from ..corpus.parquet import ParquetTable
 from ..corpus.rows import ROWS, Layout
 from ..corpus.writers import Table, output_format, write_pieces
 from ..errors import ScriptsError
@@ -37,7 +40,7 @@ class Extracted(NamedTuple):
 
 def extract(
     stories: Stories,
-    output: Location | IO[bytes],
+    output: Location | IO[bytes] | None = None,
     *,
     script: Location | None = None,
     rows: str = "events",
@@ -45,17 +48,20 @@ def extract(
     surprisal: bool = False,
     model: Location | None = None,
     job: Job | None = None,
-) -> Extracted:
+) -> Extracted | Rows[dict[str, Any]]:
     """Write a row for each PLE; with `rows="all"` for each event; with "frames" for each frame.
 
-    The name of `output` gives the format: .jsonl, .csv or .tsv, each with an optional .gz; .spacy
-    for a DocBin; or a last slash for a folder of DocBins. A binary stream gets JSON Lines.
+    The name of `output` gives the format: .jsonl, .csv, .tsv or .xes, each with an optional .gz;
+    .parquet; .spacy for a DocBin; or a last slash for a folder of DocBins. A binary stream gets
+    JSON Lines. With no `output` the rows are returned, and `to_pandas()` makes a DataFrame of them.
     `surprisal` uses the script's bundled predictor, and `model` one that `train` saved.
     """
     if rows not in ROWS:
         raise ScriptsError(f"Rows are 'events', 'all' or 'frames', not '{rows}'.")
     name = output if isinstance(output, str | Path) else None
     format = "jsonl" if name is None else output_format(name)
+    if format == "xes" and (rows == "frames" or frames or surprisal or model):
+        raise ScriptsError("An XES log holds only steps. Write frames and surprisal as .csv.")
     frames, surprisal = frames or rows == "frames", surprisal or bool(model)
     options = {"events": rows != "frames" or surprisal, "frames": frames, "surprisal": surprisal}
     plan = Plan.of(stories, job, name, script=script, model=model, many=False, **options)
@@ -64,8 +70,12 @@ def extract(
             f"One DocBin takes up to {_ONE_DOCBIN:,} characters. End the output's name with / to "
             "write a folder of them."
         )
+    if format == "xes" and name is not None:
+        return _write_log(plan, Path(name))
     layout = Layout.of(rows, plan.survey.columns, frames=frames, surprisal=surprisal)
-    table = None if format.startswith("docbin") else Table(format, layout.columns)
+    parquet = ParquetTable(layout, plan.corpus) if format == "parquet" else None
+    encoded_as = "jsonl" if parquet else format
+    table = None if format.startswith("docbin") else Table(encoded_as, layout.columns)
     total = Extracted(0, 0, 0)
 
     def counted(result: bytes) -> bytes:
@@ -77,7 +87,13 @@ def extract(
 
     with plan.run(EncodePiece(layout, table)) as results:
         pieces = map(counted, results)
-        if isinstance(output, str | Path):
+        if output is None:
+            lines = (line for piece in pieces for line in piece.splitlines())
+            return Rows(layout.columns, map(json.loads, lines))
+        if name and parquet:
+            with storage.atomic(name, job_folder(Path(name))) as draft, draft.open("wb") as file:
+                parquet.write(file, pieces)
+        elif isinstance(output, str | Path):
             _write(Path(output), format, chain([table.header()], pieces) if table else pieces)
         else:
             write_pieces(output, pieces)
@@ -94,6 +110,13 @@ class EncodePiece:
     def __call__(self, doc: Doc) -> bytes:
         data = self.table.encode(self.layout.rows(doc)) if self.table else docbin.to_bytes(doc)
         return srsly.msgpack_dumps((len(self.layout.found(doc)), data))
+
+
+def _write_log(plan: Plan, output: Path) -> Extracted:
+    log = xes.Log()
+    with plan.run(xes.traces_of) as results:
+        _write(output, "xes", log.pieces(results))
+    return Extracted(len(log.sizes), sum(log.sizes), log.sizes.count(0))
 
 
 def _write(output: Path, format: str, pieces: Iterable[bytes]) -> None:
