@@ -44,8 +44,6 @@ def event_scores(stories: Sequence[GoldStory], answer: Answer) -> dict[str, floa
     steps, verbs = [], []
     for story in stories:
         found, gold = answer(story), story.gold.steps or {}
-        if story.scenario != "restaurant":  # InScript does not say which nouns are steps.
-            found = {w: s for w, s in found.items() if w in gold or story.tree.pos[w] != "NOUN"}
         steps += [(found.get(word), gold.get(word)) for word in {*found, *gold}]
         verbs += [(found.get(word) or "-", step or "-") for word, step in gold.items()]
     return {"steps": _f1(steps), "annotated verbs, no step as a class": _f1(verbs)}
