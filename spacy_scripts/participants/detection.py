@@ -99,7 +99,7 @@ def detect(
     for name in names:
         if probabilities.get(name, 1) >= MIN_PROBABILITY:
             fit = coverage(tree, hypernyms(name)) / _COVERAGE_THRESHOLD
-            if name in probabilities:
+            if name in probabilities and fit:  # A text with no participant has no script.
                 # Coverage counts here too, or a bundled script would always beat a user's own.
                 fit = max(1, (fit + probabilities[name] / MIN_PROBABILITY) / 2)
             fits[name] = fit
