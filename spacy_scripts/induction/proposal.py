@@ -1,6 +1,7 @@
 """A script proposed from raw stories."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from html import escape
 
@@ -72,7 +73,7 @@ def induce(
     # Ties are broken by the order of the stories, which should not matter.
     chosen = sorted(sample(with_words(docs, "induce"))[0], key=lambda doc: doc.text)
     boilerplate = find_boilerplate(doc.text for doc in chosen)
-    stories = [Analysis.of(doc).read_by(load_encoder()) for doc in chosen]
+    stories = _encoded(chosen)
     counts = count_nouns(stories, labels, list(boilerplate))
     table = NounTable(counts, model.background, list(labels))
     kept, suggested = induce_participants(table, model.participants, labels)
@@ -134,6 +135,15 @@ def labeled(script: Script, stories: Sequence[Analysis]) -> list[tuple[Analysis,
     """Each story with the participants that a pipeline would find in it."""
     labeler = ScriptSet("best", False, {script.name: script}, [])
     return [(story, labeler(story)) for story in stories]
+
+
+def _encoded(docs: Sequence[Doc]) -> list[Analysis]:
+    """Most stories are one window, so the encoder's threads take a story each."""
+    from ..encoder.model import threads  # ONNX Runtime is slow to import.
+
+    encoder, parsed = load_encoder(), list(map(Analysis.of, docs))
+    with ThreadPoolExecutor(threads()) as pool:
+        return list(pool.map(lambda analysis: analysis.read_by(encoder), parsed))
 
 
 def _protagonist_and_named(
