@@ -11,15 +11,13 @@ from spacy.tokens import Token
 
 from research.coreference.b_cubed import b_cubed
 from research.coreference.coreferee_train import with_names
-from research.corpora.gold import PARSER, GoldStory, load_stories
+from research.corpora.gold import FIRST_PERSON, PARSER, GoldStory, load_stories
 from spacy_scripts.clusters import Given, Resolver
 from spacy_scripts.clusters.coreferee import chains
 from spacy_scripts.evaluation.tables import markdown
 
 Clusters = list[list[int]]
 
-_NARRATOR = dict.fromkeys("i me my mine myself".split(), "I")
-_NARRATOR |= dict.fromkeys("we us our ours ourselves".split(), "We")
 _THIRD_PERSON = frozenset(
     """he him his himself she her hers herself it its itself
     they them their theirs themselves""".split()
@@ -38,8 +36,8 @@ def narrator_and_lemma(story: GoldStory) -> Clusters:
     clusters = defaultdict(list)
     for head in sorted(story.participants):
         token = story.doc[head]
-        if token.lower_ in _NARRATOR or _is_noun(token):
-            clusters[_NARRATOR.get(token.lower_, token.lemma_.lower())].append(head)
+        if token.lower_ in FIRST_PERSON or _is_noun(token):
+            clusters[FIRST_PERSON.get(token.lower_, token.lemma_.lower())].append(head)
     return list(clusters.values())
 
 
@@ -68,7 +66,7 @@ def score(stories: Sequence[GoldStory], answers: Sequence[Clusters]) -> dict[str
     pairs = list(zip(stories, answers, strict=True))
     found = [[(s.id, head) for head in cluster] for s, clusters in pairs for cluster in clusters]
     gold = [[(s.id, head) for head in chain] for s in stories for chain in s.clusters]
-    narrator = {(s.id, t.i) for s in stories for t in s.doc if t.lower_ in _NARRATOR}
+    narrator = {(s.id, t.i) for s in stories for t in s.doc if t.lower_ in FIRST_PERSON}
     whole, rest = b_cubed(found, gold), b_cubed(found, (set(chain) - narrator for chain in gold))
     pronouns = [right for pair in pairs for right in pronoun_outcomes(*pair)]
     assert whole and rest and pronouns, "every part of InScript has mentions of each kind"

@@ -26,6 +26,8 @@ from spacy_scripts.storage import atomic
 
 DEFAULT_PATH = "../shared/inscript"
 PARSER = "en_core_web_md"
+FIRST_PERSON = dict.fromkeys("i me my mine myself".split(), "I")
+FIRST_PERSON |= dict.fromkeys("we us our ours ourselves".split(), "We")
 CACHE = Path("corpus")
 
 

@@ -14,12 +14,10 @@ import spacy
 import srsly
 
 from research.corpora.ewt import read_ewt
-from research.corpora.gold import PARSER, GoldStory
+from research.corpora.gold import FIRST_PERSON, PARSER, GoldStory
 
 ASSETS = Path("assets")
 _MARK = re.compile(r"([^\W_]+'?)\{(=?)(\w+)(?::(\d+))?\}")
-_SPEAKERS = dict.fromkeys("i me my mine myself".split(), "I")
-_SPEAKERS |= dict.fromkeys("we us our ours ourselves".split(), "we")
 
 Row = dict[str, Any]
 
@@ -61,7 +59,7 @@ def _unmarked(line: str, number: int) -> tuple[str, Row]:
         if is_step:
             steps.append((offset, label))
         else:
-            heads[label, entity or _SPEAKERS.get(word.lower(), offset)].append(offset)
+            heads[label, entity or FIRST_PERSON.get(word.lower(), offset)].append(offset)
     entities = [
         {"participant": None if label == "none" else label, "heads": own}
         for (label, _), own in heads.items()

@@ -4,11 +4,11 @@ import csv
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from xml.etree import ElementTree
 
 import numpy as np
 import srsly
 import typer
+from defusedxml import ElementTree
 from scipy.sparse import csr_matrix, identity, kron
 from spacy.tokens import Doc
 

@@ -8,7 +8,7 @@ from typing import Any
 import srsly
 import typer
 
-from research.corpora.gold import GoldStory, load_stories
+from research.corpora.gold import FIRST_PERSON, GoldStory, load_stories
 from research.labeler.shared import shared_examples, train_shared
 from research.labeler.train import by_scenario, training_stories
 from spacy_scripts.evaluation.labels import micro_f1
@@ -20,7 +20,6 @@ from spacy_scripts.script_set import METHODS, ScriptSet
 from spacy_scripts.scripts import load_script
 
 OUTPUT = Path("metrics/labeler.json")
-_FIRST_PERSON = frozenset("i me my mine myself we us our ours ourselves".split())
 
 Answer = Callable[[GoldStory], Mapping[int, str | None]]
 """Gives the labels of a story's words."""
@@ -33,7 +32,7 @@ def participant_scores(stories: Sequence[GoldStory], answer: Answer) -> dict[str
         found, gold = dict(answer(story)), story.gold.participants or {}
         found.pop(UNSAID, None)
         for scope, words in ("all tokens", {*found, *gold}), ("annotated heads", set(gold)):
-            others = [word for word in words if story.tree.words[word] not in _FIRST_PERSON]
+            others = [word for word in words if story.tree.words[word] not in FIRST_PERSON]
             pairs[scope] += [(found.get(word), gold.get(word)) for word in words]
             pairs[f"{scope}, without I/we"] += [(found.get(w), gold.get(w)) for w in others]
     return {scope: _f1(found) for scope, found in pairs.items()}

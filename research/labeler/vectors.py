@@ -5,7 +5,7 @@ import spacy
 import typer
 
 from spacy_scripts import storage
-from spacy_scripts.participants.learned.vectors import KIND, PATH, SCALE, WIDTH
+from spacy_scripts.participants.learned.vectors import KIND, PATH, SCALE, WIDTH, unit
 from spacy_scripts.wordnet import nouns
 from spacy_scripts.wordnet.verbs import is_verb
 
@@ -23,11 +23,11 @@ def main(pipeline: str = typer.Argument("en_core_web_lg")) -> None:
     words = (common[:_ANY_WORDS] + known)[:WORDS]
     # Saved labelers have weights for the components of this sample, so it must not change.
     sample = sorted(common, key=rows.__getitem__)[:WORDS]
-    fitted, kept = (_unit(np.array(list(map(vocab.get_vector, own)))) for own in (sample, words))
+    fitted, kept = (unit(np.array(list(map(vocab.get_vector, own)))) for own in (sample, words))
     mean = fitted.mean(axis=0)
     fitted -= mean
     components = np.linalg.eigh(fitted.T @ fitted).eigenvectors[:, ::-1][:, :WIDTH]
-    table = np.rint(_unit((kept - mean) @ components) * SCALE)
+    table = np.rint(unit((kept - mean) @ components) * SCALE)
     arrays = {"vectors": np.vstack([np.zeros(WIDTH), table]).astype(np.int8)}
     storage.save(PATH, KIND, {"words": " ".join(words)}, arrays)
 
@@ -36,10 +36,6 @@ def _is_inflected(word: str) -> bool:
     """The labeler looks up lemmas, so plurals and past forms would only take room."""
     plural = bool(nouns().singulars(word)) and len(word) > 4
     return not nouns().senses(word) and (plural or word.endswith("ed") and len(word) > 6)
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 if __name__ == "__main__":

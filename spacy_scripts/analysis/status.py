@@ -1,7 +1,5 @@
 """Whether the text presents an event as having happened and, if not, why not."""
 
-from bisect import bisect_left
-
 from ..chains import FAILED, FUTURE, HAPPENED, HYPOTHETICAL, NEGATED, WANTED
 from .clauses import Clauses, is_negation
 
@@ -288,7 +286,7 @@ class StatusRules:
         """Whether a main clause asks if it is so. One that asks why or how takes it for granted."""
         tree, children = self.tree, self.tree.children[root]
         is_asked = any(child > root and tree.words[child].startswith("?") for child in children)
-        opening = tree.words[bisect_left(tree.sentences, tree.sentences[root]) : root]
+        opening = tree.words[tree.sentence_start(root) : root]
         return is_asked and _ASKING.isdisjoint(opening)
 
     def _is_imperative(self, root: int) -> bool:

@@ -1,5 +1,6 @@
 """A Doc's parse as plain lists, which are many times faster to read than Tokens."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Container, Iterator
 from functools import lru_cache
 from typing import Any
@@ -135,6 +136,10 @@ class Tree:
 
     def __len__(self) -> int:
         return len(self.heads)
+
+    def sentence_start(self, word: int) -> int:
+        """The first word of a word's sentence."""
+        return bisect_left(self.sentences, self.sentences[word])
 
     def child(self, head: int, deps: Container[str]) -> int | None:
         """The first dependant with one of the labels."""

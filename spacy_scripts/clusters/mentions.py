@@ -1,6 +1,5 @@
 """Finding the phrases that speak of something, and the word or words that each is known by."""
 
-from bisect import bisect_left
 from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache
@@ -150,7 +149,7 @@ def _noun_phrase(
     """The mention that a noun heads, and the first word of its term."""
     words, deps = tree.words, tree.deps
     start, end, determiner, modifiers = head, head + 1, "", []
-    earliest = max(head - _LONGEST_PHRASE, bisect_left(tree.sentences, tree.sentences[head]))
+    earliest = max(head - _LONGEST_PHRASE, tree.sentence_start(head))
     for child in tree.children[head]:
         dep = deps[child]
         if earliest <= child < head and dep in _PRENOMINAL:

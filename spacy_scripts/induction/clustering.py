@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from ..steps.similarity import unit
+from ..participants.learned.vectors import unit
 
 # Set by judgement.
 EVIDENCE_PENALTY = 0.25

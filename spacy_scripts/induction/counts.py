@@ -13,8 +13,8 @@ from ..analysis.checks import require_parse
 from ..chains import NOUN
 from ..clusters import Entity, Mention
 from ..errors import ScriptsError
+from ..participants.learned.vectors import unit
 from ..steps.phrases import SUFFIXES, noun_particle
-from ..steps.similarity import unit
 from ..wordnet import nouns
 from .taxonomy import is_person
 

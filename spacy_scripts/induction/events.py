@@ -12,9 +12,10 @@ from ..analysis.clauses import clause_numbers
 from ..analysis.timing import timings
 from ..chains import NOUN, STATE, VERB, Event
 from ..participants.labeler import UNSAID, Labeling
+from ..participants.learned.vectors import unit
 from ..scripts import Script
 from ..steps.phrases import Occurrence, Phrase, occurrences
-from ..steps.similarity import Described, Features, describe, event_features, pair_features, unit
+from ..steps.similarity import Described, Features, describe, event_features, pair_features
 from .clustering import commonness, cosines, crowding
 
 MAX_PHRASES = 500

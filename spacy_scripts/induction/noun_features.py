@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.special import logit
 
-from ..steps.similarity import Features, unit
+from ..participants.learned.vectors import unit
+from ..steps.similarity import Features
 from .clustering import commonness, cosines, crowding
 from .counts import NounCounts, NounUsage
 from .similarity import cooccurrence, role_similarity

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..analysis import Analysis
 from ..chains import VERB
-from ..participants.learned.vectors import bag_vectors
+from ..participants.learned.vectors import bag_vectors, unit
 from ..wordnet.synonyms import sense_weights
 from .phrases import PRONOUN, Occurrence, Phrase
 from .verbs import LIGHT_VERBS, NON_STEP_VERBS
@@ -120,11 +120,6 @@ def event_features(analysis: Analysis, events: Sequence[Occurrence]) -> Features
 def weighted_sum(features: Features, weights: Mapping[str, float]) -> np.ndarray:
     """A linear model's scores."""
     return reduce(np.add, (np.float32(weights[name]) * features[name] for name in weights))
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """Each row at length 1, unless it is zero."""
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)
 
 
 def _synonymy(left: Sequence[Phrase], right: Sequence[Phrase]) -> np.ndarray:

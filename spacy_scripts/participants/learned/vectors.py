@@ -33,11 +33,15 @@ def bag_vectors(bags: Sequence[Sequence[str]]) -> np.ndarray:
     return sums * ((sizes > 0) / SCALE / np.sqrt(sizes.clip(1))).astype(np.float32)[:, None]
 
 
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Each row at length 1, unless it is zero."""
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-6)
+
+
 def directions(vectors: np.ndarray) -> np.ndarray:
     """Unit vectors for cosines, less what all common words share. A row of zeros stays so."""
     lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    centred = vectors - lengths * _common_part()
-    return centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-6)
+    return unit(vectors - lengths * _common_part())
 
 
 @cache
