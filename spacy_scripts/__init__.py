@@ -6,8 +6,9 @@ from .errors import ScriptsError
 __version__ = "0.1.0"
 __all__ = ["ScriptsError"]
 
-interrupts.exit_quietly_if_command()
+if interrupts.is_command():
+    interrupts.exit_quietly()  # It imports spaCy only if it reads stories.
+else:
+    from . import extensions
 
-from . import extensions  # noqa: E402 (it imports spaCy, which takes a second)
-
-extensions.register()
+    extensions.register()

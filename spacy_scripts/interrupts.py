@@ -1,4 +1,4 @@
-"""Ctrl-C while the command line is still importing spaCy, before `cli.main` can catch it."""
+"""Ctrl-C while the command line is still importing spaCy, before any work has begun."""
 
 import os
 import signal
@@ -9,12 +9,16 @@ from typing import Any
 INTERRUPTED = 130
 
 
-def exit_quietly_if_command() -> None:
-    """Make Ctrl-C end our own command at once. Any other program that imports us is left alone."""
+def is_command() -> bool:
+    """Whether this process is our own command, and not another program that imports us."""
     # While `python -m NAME` imports the package, only the interpreter's arguments hold the name.
     program = sys.orig_argv[-len(sys.argv)] if sys.argv[:1] == ["-m"] else "".join(sys.argv[:1])
-    is_command = Path(program).name in ("spacy_scripts", "spacy-scripts", "spacy-scripts.exe")
-    if is_command and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+    return Path(program).name in ("spacy_scripts", "spacy-scripts", "spacy-scripts.exe")
+
+
+def exit_quietly() -> None:
+    """Make Ctrl-C end the process at once."""
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _exit)
 
 

@@ -3,11 +3,11 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ..corpus.reader import Corpus as Corpus
-from ..jobs.job import Job as Job
-from ..jobs.job import SkippedStory as SkippedStory
-
 if TYPE_CHECKING:
+    from ..corpus.reader import Corpus as Corpus
+    from ..jobs.job import Job as Job
+    from ..jobs.job import SkippedStory as SkippedStory
+    from ..wordnet.lookup import senses as senses
     from .extraction import extract as extract
     from .modelling import evaluate as evaluate
     from .modelling import scores_table as scores_table
@@ -16,24 +16,27 @@ if TYPE_CHECKING:
     from .reporting import report as report
     from .scripting import check as check
     from .scripting import induce as induce
-    from .scripting import senses as senses
 
 _MODULES = {
-    "extraction": ("extract",),
-    "modelling": ("train", "evaluate", "scores_table"),
-    "prediction": ("predict",),
-    "reporting": ("report",),
-    "scripting": ("induce", "senses", "check"),
+    "..corpus.reader": ("Corpus",),
+    "..jobs.job": ("Job", "SkippedStory"),
+    "..wordnet.lookup": ("senses",),
+    ".extraction": ("extract",),
+    ".modelling": ("train", "evaluate", "scores_table"),
+    ".prediction": ("predict",),
+    ".reporting": ("report",),
+    ".scripting": ("induce", "check"),
 }
+__all__ = [name for names in _MODULES.values() for name in names]
 
 
 def __getattr__(name: str) -> Any:
-    """Import each command at its first use, so that none waits for the others' libraries."""
-    for module, commands in _MODULES.items():
-        if name in commands:
-            return getattr(import_module(f".{module}", __name__), name)
+    """Import each name at its first use, so that no command waits for the others' libraries."""
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(module, __name__), name)
     raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
 
 
 def __dir__() -> list[str]:
-    return [*globals(), *(name for commands in _MODULES.values() for name in commands)]
+    return [*globals(), *__all__]

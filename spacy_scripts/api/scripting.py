@@ -1,4 +1,4 @@
-"""`induce`, `senses` and `check`: finding a corpus's script, and help with editing it."""
+"""`induce` and `check`: finding a corpus's script, and help with editing it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,13 +6,11 @@ from pathlib import Path
 
 from .. import induction, storage
 from ..corpus.writers import check_extension
-from ..induction import Coverage, Proposal, senses
+from ..induction import Coverage, Proposal
 from ..induction.sampling import sample
 from ..jobs.job import Job
 from ..scripts import load_script
 from .plan import Location, Plan, Stories
-
-__all__ = ["check", "induce", "senses"]
 
 
 def induce(

@@ -16,7 +16,6 @@ def main() -> None:
         # There, `spacy project` passes on the quotes around a path, which no path can hold.
         arguments = [argument.strip('"') for argument in arguments]
     try:
-        interrupts.restore()
         app(arguments, prog_name="spacy-scripts")
     except KeyboardInterrupt:
         sys.exit(interrupts.INTERRUPTED)

@@ -7,10 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from .. import __version__, api
-from ..corpus.reader import Corpus
-from ..corpus.sources import Source
-from ..jobs.job import Job
-from ..prediction.methods import DEFAULT, METHODS
+from ..prediction import DEFAULT, METHODS
 from .shell import Labeler, Pipeline, app, command, count, say
 
 Script = Annotated[
@@ -48,7 +45,7 @@ def _options(
 @command
 def induce(
     *,
-    corpus: Corpus,
+    corpus: "api.Corpus",
     output: Annotated[str, _output("The script file to write. Default: stdout.")] = "-",
     participants: Annotated[
         str | None, Option(metavar="A,B,C", help="Take these participants, and find their senses.")
@@ -56,7 +53,7 @@ def induce(
     name: Annotated[
         str | None, Option("--name", metavar="NAME", help="The script's. Default: the file's.")
     ] = None,
-    job: Job,
+    job: "api.Job",
 ) -> None:
     """Propose a script from 15 or more raw stories, as a file for you to edit."""
     names = participants.split(",") if participants else ()
@@ -84,8 +81,8 @@ def senses(word: Annotated[str, Argument(help='A noun, such as bill or "credit c
 def check(
     *,
     script: Annotated[str, Argument(help="A script file, or a bundled script's name.")],
-    corpus: Corpus,
-    job: Job,
+    corpus: "api.Corpus",
+    job: "api.Job",
 ) -> None:
     """Show what each participant and step of a script catches, and what none does."""
     print(api.check(script, corpus, job=job))
@@ -94,7 +91,7 @@ def check(
 @command
 def extract(
     *,
-    corpus: Corpus,
+    corpus: "api.Corpus",
     script: Script = None,
     output: Annotated[
         str,
@@ -114,7 +111,7 @@ def extract(
         bool, Option("--surprisal", help="Add each event's surprisal. --model implies it.")
     ] = False,
     model: Model = None,
-    job: Job,
+    job: "api.Job",
 ) -> None:
     """Write the events of each story, with their participants and offsets.
 
@@ -139,11 +136,11 @@ def extract(
 @command
 def train(
     *,
-    corpus: Corpus,
+    corpus: "api.Corpus",
     script: Script = None,
     output: Annotated[Path, _output("The file for the model, such as model.npz.")],
     method: Method = DEFAULT,
-    job: Job,
+    job: "api.Job",
 ) -> None:
     """Train an event predictor on the stories. It needs no labels."""
     model = api.train(corpus, output, script=script, method=method, job=job)
@@ -153,14 +150,14 @@ def train(
 @command
 def evaluate(
     *,
-    corpus: Corpus,
+    corpus: "api.Corpus",
     script: Script = None,
     output: Annotated[list[Path] | None, _output("A .json or .md file. May be repeated.")] = None,
     method: Annotated[
         list[str] | None, Option(metavar="NAME", help="Only this method. May be repeated.")
     ] = None,
     folds: Annotated[int, Option(min=2, metavar="N", help="Folds of cross-validation.")] = 5,
-    job: Job,
+    job: "api.Job",
 ) -> None:
     """Score the predictor and its baselines at guessing hidden events (narrative cloze)."""
     scores = api.evaluate(
@@ -186,8 +183,10 @@ def predict(
 ) -> None:
     """List the likeliest next events, or those at a gap, with their probabilities."""
     if text == "-":
+        from ..corpus.sources import Source  # `--help` need not wait for chardet.
+
         text = "".join(Source(Path(text), text).lines())
-    job = Job(pipeline, labeller)
+    job = api.Job(pipeline, labeller)
     for found in api.predict(
         text,
         script=script,
@@ -203,7 +202,7 @@ def predict(
 @command
 def report(
     *,
-    corpus: Corpus,
+    corpus: "api.Corpus",
     script: Script = None,
     output: Annotated[Path, _output("The HTML file to write.")] = Path("report.html"),
     by: Annotated[
@@ -216,7 +215,7 @@ def report(
     method: Annotated[
         str | None, Option(metavar="NAME", help=f"Also score a predictor: {', '.join(METHODS)}.")
     ] = None,
-    job: Job,
+    job: "api.Job",
 ) -> None:
     """Write one offline page: what is usual, what goes wrong, what differs, what is extraordinary.
 

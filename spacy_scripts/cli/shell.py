@@ -7,13 +7,11 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Annotated, Any
 
-from tqdm import tqdm
 from typer import Argument, Exit, Option, Typer
 
-from ..corpus.reader import Corpus
+from .. import api, interrupts
 from ..corpus.story import Skipped
 from ..errors import ScriptsError
-from ..jobs.job import Job
 
 ERROR = 1
 INCOMPLETE = 3
@@ -30,6 +28,8 @@ app = Typer(
 
 def say(message: str) -> None:
     """Tell the user, on standard error and clear of any progress bar."""
+    from tqdm import tqdm  # `--help` need not wait for it.
+
     tqdm.write(message, file=sys.stderr)
 
 
@@ -58,8 +58,8 @@ def _corpus(
     ] = "files",
     encoding: Annotated[str | None, _input("Such as cp1252. Default: detected.")] = None,
     sheet: Annotated[str | None, _input("The sheet of an Excel workbook.")] = None,
-) -> Corpus:
-    return Corpus(
+) -> "api.Corpus":
+    return api.Corpus(
         input,
         text_column=text_column,
         id_column=id_column,
@@ -86,8 +86,9 @@ def _job_of(
     workers: Annotated[int | None, _job("Processes. Default: all cores.", metavar="N")] = None,
     scheduler: Annotated[str | None, _job("Run on this Dask cluster.", metavar="ADDRESS")] = None,
     restart: Annotated[bool, _job("Discard an unfinished job's work.", "--restart")] = False,
-) -> Job:
-    return Job(pipeline, labeller, workers, scheduler, restart, sys.stderr.isatty(), on_problem)
+) -> "api.Job":
+    progress = sys.stderr.isatty()
+    return api.Job(pipeline, labeller, workers, scheduler, restart, progress, on_problem)
 
 
 def command(function: Callable[..., None]) -> Callable[..., None]:
@@ -115,6 +116,7 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
                 given.update(
                     corpus=_corpus(**take("corpus")), job=_job_of(on_problem, **take("job"))
                 )
+                interrupts.restore()  # The slow imports are done, and a job must stop in order.
             with warnings.catch_warnings():
                 warnings.showwarning = lambda message, *_: say(f"Warning: {message}")
                 function(**given)

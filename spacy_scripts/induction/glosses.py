@@ -5,7 +5,7 @@ from collections import Counter
 from functools import cache, lru_cache
 from math import log, sqrt
 
-from ..wordnet import glossary, nouns
+from ..wordnet import definition, nouns
 from .counts import NounCounts
 from .taxonomy import hyponyms
 
@@ -48,7 +48,7 @@ def _background() -> Counter[str]:
 
 
 def _stems(synset: int) -> set[str]:
-    words, gloss = glossary()[synset]
+    words, gloss = definition(synset)
     return set(map(_stem, re.findall("[a-z]{3,}", " ".join([*words, gloss]).lower())))
 
 

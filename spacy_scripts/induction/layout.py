@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from textwrap import shorten
 
-from ..wordnet import glossary, nouns
+from ..wordnet import definition, nouns
 from .counts import NounCounts
 from .coverage import listing
 from .entries import Entry
@@ -97,7 +97,7 @@ def _synset(name: str) -> str:
     synset = nouns().synset(name)
     assert synset is not None
     start = f"    - {_scalar(name)}  # "
-    return start + shorten(glossary()[synset].gloss, WIDTH - 4 - len(start), placeholder=" ...")
+    return start + shorten(definition(synset).gloss, WIDTH - 4 - len(start), placeholder=" ...")
 
 
 def _list(key: str, words: Iterable[str]) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from itertools import chain, count
 
-from ..wordnet import glossary, nouns
+from ..wordnet import definition, nouns
 from .groups import Noun, field_of, stories_under
 from .taxonomy import information, is_specific
 
@@ -36,7 +36,7 @@ def _names(group: list[Noun]) -> Iterator[str]:
     above = stories_under(group)
     shared = (synset for synset in above if above[synset] >= MIN_HYPERNYM_SHARE * total)
     for synset in sorted(filter(is_specific, shared), key=information().__getitem__, reverse=True):
-        for word in map(str.lower, glossary()[synset].words):
+        for word in map(str.lower, definition(synset).words):
             first = nouns().senses(word)[0]
             if first.synset == synset and first.tagged >= MIN_TAGGED_COUNT:
                 yield word

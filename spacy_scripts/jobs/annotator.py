@@ -11,7 +11,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from .. import __version__
+from .. import __version__, extensions
 from ..analysis.checks import require_parse
 from ..components.base import Component
 from ..corpus import docbin, markup
@@ -140,6 +140,7 @@ def _build(annotator: Annotator) -> tuple[Language, int]:
             f"A worker's {' and '.join(changed)} differs from the job's. Give every worker the "
             "same packages and files at the same paths, and do not edit them while the job runs."
         )
+    extensions.register()
     nlp = _load(annotator.pipeline) if annotator.pipeline else spacy.blank("en")
     nlp.max_length = MAX_CHARACTERS
     if annotator.frames and "frame_parser" not in nlp.pipe_names:

@@ -12,17 +12,9 @@ from ..chains import Chain
 from ..errors import ScriptsError, did_you_mean
 from ..scripts import Script, bundled_scripts, load_script
 from ..steps.usual import StepCounter, Steps
+from . import DEFAULT as DEFAULT
+from . import METHODS as METHODS
 from .base import KIND, Predictor
-
-DEFAULT = "neural"
-METHODS = {
-    "neural": "neural:NeuralPredictor",
-    "ple_bigram": "ple_bigram:PLEBigram",
-    "multi_argument": "multi_argument:MultiArgument",
-    "pair_bigram": "pair_bigram:PairBigram",
-    "participant_unigram": "unigram:ParticipantUnigram",
-    "unigram": "unigram:Unigram",
-}
 
 
 def predictor_class(method: str) -> type[Predictor]:

@@ -1,5 +1,5 @@
 """WordNet's nouns: `table` reads what `compiler` takes from NLTK."""
 
-from .table import Nouns, glossary, nouns
+from .table import Nouns, definition, nouns
 
-__all__ = ["Nouns", "glossary", "nouns"]
+__all__ = ["Nouns", "definition", "nouns"]

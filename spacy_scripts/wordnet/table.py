@@ -108,12 +108,17 @@ def nouns() -> Nouns:
     return Nouns(*storage.load(FOLDER / "nouns.npz", KIND))
 
 
+def definition(synset: int) -> Entry:
+    """A synset's words and gloss."""
+    words, glosses = _glossary()
+    return Entry(tuple(words[synset].split()), glosses[synset])
+
+
 @cache
-def glossary() -> list[Entry]:
-    """Each synset's words and definition. Kept apart because the components never need it."""
+def _glossary() -> tuple[list[str], list[str]]:
+    """Kept apart from the table, because the components never need it."""
     _, arrays = storage.load(FOLDER / "glosses.npz", KIND)
-    rows = zip(_lines(arrays["words"]), _lines(arrays["glosses"]), strict=True)
-    return [Entry(tuple(words.split()), gloss) for words, gloss in rows]
+    return _lines(arrays["words"]), _lines(arrays["glosses"])
 
 
 def _lines(text: np.ndarray) -> list[str]:

@@ -16,7 +16,7 @@ def interrupted(tmp_path):
         "import signal\nsignal.raise_signal(signal.SIGINT)\nraise SystemExit('It went on.')"
     )
     for name in "spacy-scripts", "mine.py":
-        (tmp_path / name).write_text("from spacy_scripts.cli import main")
+        (tmp_path / name).write_text("from spacy_scripts.cli import main\nmain()")
     env = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(ROOT)])}
 
     def run(arguments):
@@ -42,3 +42,13 @@ def test_an_early_ctrl_c_ends_the_command_quietly(interrupted, program):
 @pytest.mark.parametrize("program", ["mine.py", "-m mine spacy_scripts"])
 def test_another_program_keeps_its_keyboard_interrupt(interrupted, program):
     assert interrupted(program).stderr.endswith("KeyboardInterrupt\n")
+
+
+@pytest.mark.parametrize("program", ["-m spacy_scripts", "spacy-scripts"])
+@pytest.mark.parametrize(
+    ("arguments", "printed"),
+    [("--help", "extract"), ("train --help", "ple_bigram"), ("senses bill", "bill.n.01")],
+)
+def test_help_and_senses_never_import_spacy(interrupted, program, arguments, printed):
+    done = interrupted(f"{program} {arguments}")
+    assert done.returncode == 0 and printed in done.stdout

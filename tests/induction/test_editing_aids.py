@@ -3,9 +3,10 @@ from dataclasses import replace
 import pytest
 
 from spacy_scripts.errors import ScriptsError
-from spacy_scripts.induction import check, senses
+from spacy_scripts.induction import check
 from spacy_scripts.scripts import Participant, Script, load_script
 from spacy_scripts.wordnet import nouns
+from spacy_scripts.wordnet.lookup import senses
 
 SCRIPT = Script(
     "cafe",

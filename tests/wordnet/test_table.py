@@ -3,7 +3,7 @@ import random
 import pytest
 from nltk.corpus import wordnet
 
-from spacy_scripts.wordnet import glossary, nouns
+from spacy_scripts.wordnet import definition, nouns
 
 
 @pytest.mark.nltk_data
@@ -15,7 +15,7 @@ def test_every_synset_has_nltks_name_hypernyms_and_gloss():
         above = synset.hypernyms() + synset.instance_hypernyms()
         assert {names[n] for n in table.hypernyms(number)} == {s.name() for s in above}
         assert table.category(number) == synset.lexname()
-        assert glossary()[number].gloss == synset.definition()
+        assert definition(number).gloss == synset.definition()
 
 
 @pytest.mark.nltk_data

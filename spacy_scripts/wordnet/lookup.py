@@ -5,7 +5,7 @@ from textwrap import fill
 from typing import NamedTuple
 
 from ..errors import ScriptsError, did_you_mean
-from ..wordnet import glossary, nouns
+from .table import definition, nouns
 
 
 class SynsetEntry(NamedTuple):
@@ -57,7 +57,7 @@ def senses(word: str) -> Senses:
 
 
 def _synset_entry(synset: int) -> SynsetEntry:
-    table, (words, gloss) = nouns(), glossary()[synset]
+    table, (words, gloss) = nouns(), definition(synset)
     path = [synset]
     while parents := table.hypernyms(path[-1]):
         path.append(parents[0])
