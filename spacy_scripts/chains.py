@@ -55,6 +55,8 @@ class Event(NamedTuple):
     """When it took place: as told, just before or after its anchor, earlier, or unknown."""
     anchor: int = 0
     """How many tokens after its own is the word that it is timed by."""
+    governors: tuple[int, ...] | None = None
+    """Likewise for each verb above it in the parse, nearest first. None if they are unknown."""
 
     @property
     def happened(self) -> bool:

@@ -126,7 +126,7 @@ def _rank(model: Predictor, stories: StoryCases, columns: Mapping[object, int]) 
     step = max(1, min(BATCH, BATCH_SCORES // max(1, len(model.ples), len(model.pairs))))
     for begin in range(0, len(cases), step):
         batch = slice(begin, begin + step)
-        gaps = [case.gap for case in cases[batch]]
+        gaps = [case.gap_for(model) for case in cases[batch]]
         answers = np.array(
             [(columns.get(case.answer, -1), columns.get(case.ple, -1)) for case in cases[batch]]
         )

@@ -4,8 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Container
 from typing import NamedTuple
 
-from ..chains import SLOTS, Argument, Chain, Key
-from ..prediction.base import Gap, Pair
+from ..chains import SLOTS, Argument, Chain, Event, Key
+from ..prediction.base import Gap, Pair, Predictor
+from ..prediction.neighbours import neighbours
 
 CONTEXT = 200
 """The most events on each side of a gap, which keeps the work on a long text linear."""
@@ -21,12 +22,20 @@ class Case(NamedTuple):
     answer: Pair
     ple: Key | None
     """The answer as a whole PLE, or None if the chain gives the event no participant."""
+    hidden: Event
 
     @property
     def gap(self) -> Gap:
-        """All that a predictor may see."""
+        """All that a predictor of verbs alone may see."""
         before = self.chain.events[max(0, self.start - CONTEXT) : self.start]
         after = self.chain.events[self.stop : self.stop + CONTEXT]
+        return Gap(before, after, self.asked.label, self.asked.entity)
+
+    def gap_for(self, model: Predictor) -> Gap:
+        """All that this predictor may see."""
+        if not model.reads_verbless:
+            return self.gap
+        before, after = neighbours(self.chain, self.start, self.stop, self.hidden)
         return Gap(before, after, self.asked.label, self.asked.entity)
 
 
@@ -52,13 +61,16 @@ def cases_of(
             if argument and argument.repeated:
                 answer = Pair(event.verb, slot)
                 if (key := (start, answer, argument.entity)) not in cases:
-                    cases[key] = _case(chain, start, stop, answer, argument)
+                    cases[key] = _case(chain, start, stop, event, answer, argument)
     return list(cases.values())
 
 
-def _case(chain: Chain, start: int, stop: int, answer: Pair, argument: Argument) -> Case:
+def _case(
+    chain: Chain, start: int, stop: int, hidden: Event, answer: Pair, argument: Argument
+) -> Case:
     for event in chain.events[start:stop]:
         asked = event.arguments[SLOTS.index(answer.slot)]
         if asked and asked.token == argument.token:
-            return Case(chain, start, stop, asked, answer, event.key if event.is_ple else None)
-    return Case(chain, start, stop, Argument(None), answer, None)
+            ple = event.key if event.is_ple else None
+            return Case(chain, start, stop, asked, answer, ple, hidden)
+    return Case(chain, start, stop, Argument(None), answer, None, hidden)

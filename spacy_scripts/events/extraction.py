@@ -17,6 +17,7 @@ from .views import LAYER, NARRATOR, NOTHING, Row
 
 # Kept with one label, or after one preposition. Set by judgement, to bound a record's size.
 _MAX_CONJUNCTS = 64
+_MAX_DEPTH = 16  # Set by judgement, to bound the walk up a long sentence.
 
 
 def extract_events(doc: Doc, analysis: Analysis) -> None:
@@ -55,6 +56,7 @@ class _Extractor:
         timed = timings(tree, predicates)
         rows: list[tuple] = []
         ples = []
+        verb_words = {clause.verb for clause, kind, *_ in predicates if kind == VERB}
         for clause, kind, status, unsaid in predicates:
             start = tree.starts[clause.verb] - offset
             if not 0 <= start < length or start in boilerplate:
@@ -87,11 +89,23 @@ class _Extractor:
             place = tree.sentences[clause.verb], steps.get(start)
             timing, anchor = timed[clause.verb]
             distance = tree.tokens[anchor] - tree.tokens[clause.verb]
+            above = self._governors(clause.verb, verb_words)
             rows += [
-                tuple(Row(*verb, *place, fillers, preps, status, kind, timing, distance))
+                tuple(Row(*verb, *place, fillers, preps, status, kind, timing, distance, above))
                 for fillers in combinations
             ]
         return {"rows": rows, "ples": ples, "lemmas": self.lemmas}
+
+    def _governors(self, word: int, verb_words: set[int]) -> list[int]:
+        """How many tokens after a word is each verb or copula above it."""
+        tree, found, head = self.tree, [], word
+        for _ in range(_MAX_DEPTH):
+            if tree.heads[head] == head:
+                break
+            head = tree.heads[head]
+            if head in verb_words or tree.pos[head] in ("VERB", "AUX"):
+                found.append(tree.tokens[head] - tree.tokens[word])
+        return found
 
     def _fillers(self, word: int | None) -> tuple[list[int], list[int]]:
         """The mentions in a slot: the first with each label, and others with the same labels."""

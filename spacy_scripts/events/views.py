@@ -36,6 +36,7 @@ class Row(NamedTuple):
     kind: str
     timing: str = IN_TURN
     anchor: int = 0
+    governors: Sequence[int] | None = None
 
     @classmethod
     def read(cls, values: Sequence) -> "Row":
@@ -186,6 +187,7 @@ class _PartEvents:
             kind=row.kind,
             timing=row.timing,
             anchor=row.anchor,
+            governors=None if row.governors is None else tuple(row.governors),
         )
 
     def _argument(self, number: int) -> Argument:

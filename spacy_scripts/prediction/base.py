@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from .. import storage
-from ..chains import PLE, Chain, Event, Key
+from ..chains import PLE, VERB, Chain, Event, Key
 from ..errors import ScriptsError, did_you_mean
 from ..scripts import bundled_scripts, load_script
 from ..steps.usual import Steps
@@ -84,6 +84,8 @@ class Predictor(ABC):
     """The columns of `pair_scores`."""
     ples: Sequence[Key]
     """The columns of `ple_scores`."""
+    reads_verbless: ClassVar[bool] = False
+    """Whether its gaps may hold event nouns and states."""
     scripts: frozenset[str] = frozenset()
     """The scripts of its training stories. A model saved by release 0.1.0 names none."""
     usual_steps: Mapping[str, Steps] = {}
@@ -198,7 +200,11 @@ class Predictor(ABC):
         if self.scripts and script:
             self.check_script(script)
         model = self.for_steps() if steps_only else self
-        gap = Gap(plain_events(before), plain_events(after), participant)
+        earlier, later = (
+            tuple(e for e in plain_events(side) if self.reads_verbless or e.kind == VERB)
+            for side in (before, after)
+        )
+        gap = Gap(earlier, later, participant)
         if participant is None:
             best = _best(self.ples, model.ple_scores([gap])[0], k)
             return [Candidate(PLE(*key), probability, None, script) for key, probability in best]
