@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-import numpy as np
 from spacy.tokens import Doc
 
 from .clauses import Clauses
@@ -35,15 +34,16 @@ class Analysis:
     """The word states, in an analysis that `read_by` gave."""
 
     def __init__(self, doc: Doc) -> None:
-        self._table = parse_table(doc)
-        self.tree = Tree(doc, self._table)
+        table = parse_table(doc)
+        self._parse_hash = hash(table.tobytes())
+        self.tree = Tree(doc, table)
         self._read: dict[StoryEncoder, Analysis] = {}
 
     @classmethod
     def of(cls, doc: Doc) -> "Analysis":
         """The Doc's analysis, made anew only if its tokens or its parse have changed."""
         known = _ANALYSES.get(doc)
-        if known is None or not np.array_equal(known._table, parse_table(doc)):
+        if known is None or known._parse_hash != hash(parse_table(doc).tobytes()):
             known = _ANALYSES[doc] = cls(doc)
         return known
 

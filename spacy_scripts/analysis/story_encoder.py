@@ -1,10 +1,13 @@
 """The encoder that reads a whole story, and the heads that judge its words and pairs of words."""
 
-from collections.abc import Sequence
+import weakref
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import numpy as np
+from spacy.util import minibatch
 
 from .. import storage
 from ..encoder.model import Encoder
@@ -15,6 +18,9 @@ from .tree import Tree
 KIND = "story encoder"
 SHIPPED = storage.DATA / "encoder" / "story.npz"
 _BLOCK = 256  # How many words a head takes at a time, which bounds the memory of a long text.
+_WINDOWS = 16  # How many are encoded at a time. The states of a text with more are kept on disk.
+_TAGS = ("pos", "tag")  # These layers have many classes, of which only the likeliest is kept.
+_Span = tuple[int, int, int]
 
 
 class StoryEncoder:
@@ -54,9 +60,6 @@ class Encoding:
         self.model, self._run = model, model.encoder.run
         vocabulary = model.encoder.vocabulary
         spans = cut([len(vocabulary.pieces(text)) for text in tree.texts], tree.sentences)
-        parts = (slice(first, end) for first, _, end in spans)
-        windows = [vocabulary.window(tree.texts[p], tree.deps[p], tree.tags[p]) for p in parts]
-        states = model.encoder.encode(windows)
         lemmas = {lemma: number for number, lemma in enumerate(tree.lemmas)}
         self.syntax = Syntax(
             np.array(tree.heads),
@@ -67,19 +70,24 @@ class Encoding:
         is_closed = [text.endswith((".", "!", "?")) for text in tree.texts]
         self.stretches = np.cumsum([0, *np.diff(tree.sentences) * is_closed[:-1]])
         """A number for each word, which changes where a sentence ends with a full stop, ! or ?."""
-        self.heads = self._heads(spans, states)
+        self._states = _Rows(on_disk=len(spans) > _WINDOWS)
+        heads, certainty = map(np.concatenate, zip(*self._encode(tree, spans), strict=True))
+        self.heads = _without_cycles(heads, certainty)
         """Each word's head, with no cycles."""
-        own = zip(spans, states, strict=True)
-        self.states = np.concatenate([rows[start - first :] for (first, start, _), rows in own])
-        (scores,) = self.of_words("words", np.arange(len(tree)))
-        bounds = np.cumsum([len(model.classes[layer]) for layer in model.layers])
-        self.scores = dict(zip(model.layers, np.split(scores, bounds[:-1], axis=1), strict=True))
-        """For each layer of labels, each word's score for each class."""
+        self.scores: dict[str, np.ndarray] = {}
+        """For each layer of labels but the tags, each word's score for each class."""
+        self._best: dict[str, np.ndarray] = {}
+        self._judge_words()
+
+    @property
+    def states(self) -> np.ndarray:
+        """A row for each word. Take the rows of a long text in blocks, and keep no view of them."""
+        return self._states.array()
 
     def labels(self, layer: str) -> list[str]:
         """Each word's likeliest class in a layer."""
-        scores = self._deps() if layer == "dep" else self.scores[layer]
-        return list(map(self.model.classes[layer].__getitem__, scores.argmax(axis=1).tolist()))
+        best = self._deps() if layer == "dep" else self._best[layer]
+        return list(map(self.model.classes[layer].__getitem__, best.tolist()))
 
     def meanings(self, groups: Sequence[int]) -> np.ndarray:
         """A unit vector for each group of words, such as a clause.
@@ -88,7 +96,9 @@ class Encoding:
         The vectors are near those that all-MiniLM-L6-v2 gives to the words on their own.
         """
         sums = np.zeros((max(groups) + 1, self.states.shape[1]), np.float32)
-        np.add.at(sums, np.array(groups), self.states)
+        for start in range(0, len(groups), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            np.add.at(sums, np.array(groups[block]), self.states[block])
         return self.meanings_of(sums / np.bincount(groups).clip(1)[:, None].astype(np.float32))
 
     def meanings_of(self, means: np.ndarray) -> np.ndarray:
@@ -98,8 +108,7 @@ class Encoding:
 
     def of_words(self, head: str, words: np.ndarray) -> list[np.ndarray]:
         """A head's outputs for some words, each with a row for each word."""
-        blocks = [{"states": self.states[block]} for block in _blocks(words)]
-        return [np.concatenate(parts) for parts in zip(*self._run(head, blocks), strict=True)]
+        return [np.concatenate(parts) for parts in zip(*self._of_blocks(head, words), strict=True)]
 
     def of_pairs(
         self, head: str, lefts: np.ndarray, rights: np.ndarray, before: int, after: int
@@ -121,21 +130,77 @@ class Encoding:
 
     def _deps(self) -> np.ndarray:
         blocks = _blocks(np.arange(len(self.heads)))
-        return np.concatenate([self._score("dep", Pairs.arcs(b, self.heads[b])) for b in blocks])
+        scores = (self._score("dep", Pairs.arcs(block, self.heads[block])) for block in blocks)
+        return np.concatenate([block.argmax(axis=1) for block in scores])
 
-    def _heads(self, spans: list[tuple[int, int, int]], states: list[np.ndarray]) -> np.ndarray:
+    def _of_blocks(self, head: str, words: np.ndarray) -> Iterator[list[np.ndarray]]:
+        for blocks in minibatch(_blocks(words), _WINDOWS):
+            yield from self._run(head, [{"states": self.states[block]} for block in blocks])
+
+    def _judge_words(self) -> None:
+        size, classes, layers = len(self.heads), self.model.classes, self.model.layers
+        for layer in layers:
+            self._best[layer] = np.empty(size, np.int16)
+            if layer not in _TAGS:
+                self.scores[layer] = np.empty((size, len(classes[layer])), np.float32)
+        bounds = np.cumsum([len(classes[layer]) for layer in layers])
+        for number, (scores,) in enumerate(self._of_blocks("words", np.arange(size))):
+            block = slice(number * _BLOCK, (number + 1) * _BLOCK)
+            for layer, own in zip(layers, np.split(scores, bounds[:-1], axis=1), strict=True):
+                self._best[layer][block] = own.argmax(axis=1)
+                if layer in self.scores:
+                    self.scores[layer][block] = own
+
+    def _encode(self, tree: Tree, spans: list[_Span]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Keep each window's states, and give its words' likeliest heads with their scores."""
+        encoder = self.model.encoder
+        for some in minibatch(spans, _WINDOWS):
+            parts = (slice(first, end) for first, _, end in some)
+            states = encoder.encode(
+                [
+                    encoder.vocabulary.window(tree.texts[p], tree.deps[p], tree.tags[p])
+                    for p in parts
+                ]
+            )
+            for (first, start, _), rows in zip(some, states, strict=True):
+                self._states.append(rows[start - first :])
+            yield from self._arcs(some, states)
+
+    def _arcs(
+        self, spans: list[_Span], states: list[np.ndarray]
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         inputs = []
         for (first, _, end), rows in zip(spans, states, strict=True):
             given = self.syntax.heads[first:end] - first
             inside = (given >= 0) & (given < len(rows))
             inputs.append({"states": rows, "heads": np.where(inside, given, np.arange(len(rows)))})
-        heads, certainty = [], []
         for (first, start, end), (found,) in zip(spans, self._run("arcs", inputs), strict=True):
             is_within = self.stretches[start:end, None] == self.stretches[first:end]
             scores = np.where(is_within, found[start - first :], -np.inf)
-            heads.append(first + scores.argmax(axis=1))
-            certainty.append(scores.max(axis=1))
-        return _without_cycles(np.concatenate(heads), np.concatenate(certainty))
+            yield first + scores.argmax(axis=1), scores.max(axis=1)
+
+
+class _Rows:
+    """A matrix that grows by rows. On disk, its rows take memory only while they are being read."""
+
+    def __init__(self, on_disk: bool) -> None:
+        self._parts: list[np.ndarray] = []
+        self._shape = 0, 0
+        self._file = TemporaryFile(buffering=0) if on_disk else None  # noqa: SIM115
+        if self._file:
+            weakref.finalize(self, self._file.close)
+
+    def append(self, rows: np.ndarray) -> None:
+        self._shape = self._shape[0] + len(rows), rows.shape[1]
+        if self._file:
+            rows.tofile(self._file)
+        else:
+            self._parts = [np.concatenate([*self._parts, rows])]
+
+    def array(self) -> np.ndarray:
+        if self._file:
+            return np.asarray(np.memmap(self._file, np.float32, "r", shape=self._shape))
+        return self._parts[0]
 
 
 def _blocks(words: np.ndarray) -> list[np.ndarray]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Container, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -71,7 +71,6 @@ class Tree:
         if "#" in self.texts:
             self._join_numbers()
         self.lower = list(map(str.islower, self.texts))
-        self.children = children_of(self.heads)
         if not _PAST.keys().isdisjoint(self.words):
             self._restore_verbs()
 
@@ -137,6 +136,11 @@ class Tree:
     def __len__(self) -> int:
         return len(self.heads)
 
+    @cached_property
+    def children(self) -> list[tuple[int, ...]]:
+        """Each word's dependants in text order."""
+        return children_of(self.heads)
+
     def sentence_start(self, word: int) -> int:
         """The first word of a word's sentence."""
         return bisect_left(self.sentences, self.sentences[word])
@@ -180,13 +184,13 @@ def parse_table(doc: Doc) -> np.ndarray:
     return doc.to_array(_STRINGS + _NUMBERS).reshape(-1, len(_STRINGS + _NUMBERS))
 
 
-def children_of(heads: list[int]) -> list[list[int]]:
+def children_of(heads: list[int]) -> list[tuple[int, ...]]:
     """Each word's dependants in text order."""
     children: list[list[int]] = [[] for _ in heads]
     for word, head in enumerate(heads):
         if head != word:
             children[head].append(word)
-    return children
+    return list(map(tuple, children))  # Half the size, since most words have none.
 
 
 def _without(heads: np.ndarray, dropped: np.ndarray) -> np.ndarray:

@@ -61,8 +61,11 @@ class StepTagger:
         They hold for the words that the tagger does not judge, and for steps that it never learned
         where it finds none of its own.
         """
-        verbs, inputs = verb_inputs(analysis, labels, listed, self.verbless)
-        probabilities = np.exp(log_softmax(self.classifier.scores(inputs)))
+        verbs, scores = [], []
+        for block, inputs in verb_inputs(analysis, labels, listed, self.verbless):
+            verbs += block
+            scores.append(self.classifier.scores(inputs))
+        probabilities = np.exp(log_softmax(np.concatenate(scores)))
         odds = forward_backward(probabilities + 1e-9, self.order)
         odds[:, 0] *= _NO_STEP_ODDS
         best = zip(verbs, odds.argmax(axis=1).tolist(), strict=True)
@@ -83,9 +86,9 @@ def verb_examples(
     for analysis, _, gold_steps in stories:
         if gold_steps is not None:
             labels = labeler(analysis).labels()
-            verbs, inputs = verb_inputs(analysis, labels, listed(analysis, labels), verbless)
-            gold = [numbers.get(gold_steps.get(verb) or "", 0) for verb in verbs]
-            examples.append(Example(inputs, gold, np.zeros((len(gold), len(steps)))))
+            for verbs, inputs in verb_inputs(analysis, labels, listed(analysis, labels), verbless):
+                gold = [numbers.get(gold_steps.get(verb) or "", 0) for verb in verbs]
+                examples.append(Example(inputs, gold, np.zeros((len(gold), len(steps)))))
     return examples
 
 

@@ -1,13 +1,13 @@
 """The features of each verb, from which the tagger tells its step."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
 from ..analysis import Analysis
 from ..analysis.partitives import content
 from ..participants.labeler import UNSAID
-from ..participants.learned.classifier import Inputs
+from ..participants.learned.classifier import Inputs, blocks
 from ..participants.learned.vectors import WIDTH, bag_vectors
 
 _CLAUSAL = ("xcomp", "ccomp", "advcl", "conj", "acomp", "advmod", "aux", "mark", "neg", "auxpass")
@@ -19,13 +19,13 @@ _VECTOR_SCALES = np.repeat(np.array([2.5, 2, 1.2], "f"), WIDTH)  # verb, argumen
 
 def verb_inputs(
     analysis: Analysis, labels: Mapping[int, str], listed: Mapping[int, str], verbless: bool
-) -> tuple[list[int], Inputs]:
-    """The verbs in text order, with the event nouns and states if `verbless`, and their features.
+) -> Iterator[tuple[list[int], Inputs]]:
+    """Blocks of the verbs, with the event nouns and states if `verbless`, and their features.
 
     `labels` are those of `Labeling.labels`, and `listed` has the steps that the script file gives.
     """
-    tree, clauses = analysis.tree, analysis.clauses
-    lemmas, deps, sentences = tree.lemmas, tree.deps, tree.sentences
+    tree = analysis.tree
+    deps, sentences = tree.deps, tree.sentences
     verbs = [
         word
         for word, pos in enumerate(tree.pos)
@@ -37,6 +37,24 @@ def verb_inputs(
     for word, name in sorted(labels.items()):
         if word != UNSAID:
             present.setdefault(sentences[word], {})[name] = None
+    for block in blocks(len(verbs)):
+        # A verb's features tell of its neighbours, so one more is described on each side.
+        first = max(block.start - 1, 0)
+        rows, _, vectors = _inputs(analysis, verbs[first : block.stop + 1], labels, listed, present)
+        own = slice(block.start - first, block.stop - first)
+        yield verbs[block.start : block.stop], Inputs(rows[own], [], vectors[own])
+
+
+def _inputs(
+    analysis: Analysis,
+    verbs: list[int],
+    labels: Mapping[int, str],
+    listed: Mapping[int, str],
+    present: Mapping[int, Iterable[str]],
+) -> Inputs:
+    """`present` has the labels in each sentence."""
+    tree, clauses = analysis.tree, analysis.clauses
+    lemmas, deps, sentences = tree.lemmas, tree.deps, tree.sentences
     rows, summaries = [], []
     bags: list[list[str]] = []
     for verb in verbs:
@@ -88,4 +106,4 @@ def verb_inputs(
     vectors = bag_vectors(bags).reshape(len(verbs), 3 * WIDTH) * _VECTOR_SCALES
     if analysis.encoding:
         vectors = np.hstack([vectors, _STATE_SCALE * analysis.encoding.states[verbs]])
-    return verbs, Inputs(rows, [], vectors)
+    return Inputs(rows, [], vectors)

@@ -13,6 +13,12 @@ from ... import linear, storage
 # Sparse weights are rounded to this, which compresses well and costs no accuracy. Dense weights are
 # smaller and hundreds of them add up in each score, so they keep the precision of a float16.
 _SPARSE_STEP = 1 / 32
+_BLOCK = 1024  # How many items have their features at a time, which bounds a long text's memory.
+
+
+def blocks(size: int) -> list[range]:
+    """The numbers of a text's items, in the blocks in which they are described. At least one."""
+    return [range(start, min(start + _BLOCK, size)) for start in range(0, size or 1, _BLOCK)]
 
 
 class Inputs(NamedTuple):

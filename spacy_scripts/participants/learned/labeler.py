@@ -82,9 +82,14 @@ class LearnedLabeler(Labeler):
 
     def __call__(self, analysis: Analysis, given: Given | None = None) -> Labeling:
         draft = self.heuristic(analysis, given)
-        described = self.features(analysis, draft)
-        mentions = described.mentions
-        logs = log_softmax(self._scores(analysis.tree, described, draft))
+        named = (self.hypernyms.of(m) for entity in draft.entities for m in entity.mentions)
+        labels = {reasons[0].label for reasons in named if reasons} - {self.script.protagonist}
+        others = [number for label, number in self.features.numbers.items() if label in labels]
+        mentions, scores = [], []
+        for described in self.features(analysis, draft):
+            mentions += described.mentions
+            scores.append(log_softmax(self._scores(analysis.tree, described, draft, others)))
+        logs = np.concatenate(scores)
         copied = self._copy_entity_scores(logs, mentions, draft)
         chained = given.chain_of if given else {}
         fixed = [row in copied or m.head in chained for row, (m, _) in enumerate(mentions)]
@@ -97,15 +102,16 @@ class LearnedLabeler(Labeler):
         """The scores that the script's own classifier adds to."""
         return _SHARED_WEIGHT * self.shared.scores(inputs, self._columns)
 
-    def _scores(self, tree: Tree, described: MentionInputs, draft: Labeling) -> np.ndarray:
+    def _scores(
+        self, tree: Tree, described: MentionInputs, draft: Labeling, others: list[int]
+    ) -> np.ndarray:
+        """`others` are the labels that the text names, but for the protagonist."""
         if self.own:
             scores = self.own.scores(described.inputs) + self.offsets(described.inputs)
         else:
             scores = self.shared.scores(described.inputs, self._columns)
             self._constrain_to_script_file(scores, described)
         numbers, protagonist = self.features.numbers, self.script.protagonist
-        reasons = (found[0] for m, _ in described.mentions if (found := self.hypernyms.of(m)))
-        others = list({numbers[reason.label] for reason in reasons if reason.label != protagonist})
         is_narrated = any(entity.narrator for entity in draft.entities)
         for row, (mention, number) in enumerate(described.mentions):
             named = mention.kind == "name" and mention.profile.person and mention.role == "nsubj"

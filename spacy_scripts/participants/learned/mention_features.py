@@ -1,6 +1,7 @@
 """The features of each mention, from which the learned labeler tells its participant."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from ...wordnet import nouns
 from ..hypernyms import THRESHOLD, Hypernyms
 from ..labeler import Labeling
 from ..reason import Reason
-from .classifier import Inputs
+from .classifier import Inputs, blocks
 from .vectors import WIDTH, bag_vectors, directions
 
 _ANAPHORS = ("he", "it", "they", "one")
@@ -30,7 +31,7 @@ _SUPPORTING_REFERENT = 6  # The same, for what the encoder takes an unknown word
 
 
 class MentionInputs(NamedTuple):
-    """A text's mentions as the items of a classifier."""
+    """A block of a text's mentions as the items of a classifier."""
 
     mentions: list[tuple[Mention, int]]
     """The mentions in text order, each with the number of its entity."""
@@ -59,8 +60,8 @@ class MentionFeatures:
         self._example_labels = np.array([number for _, number in examples], np.intp)
         self._word_features = lru_cache(maxsize=50_000)(self._find_word_features)
 
-    def __call__(self, analysis: Analysis, draft: Labeling) -> MentionInputs:
-        """The features of the mentions that the heuristic has found and labelled in `draft`."""
+    def __call__(self, analysis: Analysis, draft: Labeling) -> Iterator[MentionInputs]:
+        """The features of the mentions that the heuristic has labelled in `draft`, in blocks."""
         tree, entities, reasons = analysis.tree, draft.entities, draft.reasons
         mentions = [(m, number) for number, entity in enumerate(entities) for m in entity.mentions]
         mentions.sort(key=lambda item: item[0].head)
@@ -72,69 +73,75 @@ class MentionFeatures:
         narrated = any(entity.narrator for entity in entities)
         common = [(label, min(n, 6)) for label, n in counts.most_common(4) if label]
 
-        inputs = Inputs([], [], _vectors(analysis, mentions, names))
-        supported: list[tuple[int, int]] = []
-        referents = self._referents(analysis, mentions)
         recent: dict[int, Entity] = {}  # The last entity with each label, the latest last.
         use_at: dict[int, str] = {}  # A conjunct is used as the first of its list is.
         label_by_use: dict[tuple[str, str], int] = {}
-        for item, (mention, number) in enumerate(mentions):
-            entity, reason, label = entities[number], reasons[number], labels[number]
-            kind = "he" if mention.kind == "she" else mention.kind
-            row = _context(tree, mention, kind, term_at)
-            row += (
-                f"entity {kind} {names[number]}",
-                f"entity {kind} {entity.category} {narrated}",
-                f"size {kind} {min(len(entity.mentions), 5)} {bool(label)}",
-                f"heuristic {kind == 'noun'} {reason and reason.label}",
-            )
-            pairs: list[tuple[int, str]] = []
-            if reason:
-                pairs.append((label, f"cluster {kind} {reason.rule}"))
-                pairs.append((label, f"as {kind} {mention.role}"))
-                supported.append((item, label))
-            if kind in ("noun", "name"):
-                last = mention.term.rpartition("_")[2]
-                row += f"last {last}", f"start {last[:4]}"
-                word_pairs, matching = self._word_features(mention.term, self.hypernyms.of(mention))
-                pairs += word_pairs
-                supported += [(item, other) for other in matching]
-                for child in tree.children[mention.head]:
-                    if label_at.get(child):
-                        pairs.append((label_at[child], f"over {tree.deps[child]} {bool(label)}"))
-            if kind not in ("noun", "i") or not label:
-                pairs += [(other, f"common {kind} {n} {bool(label)}") for other, n in common]
-                alike = [n for n, e in reversed(recent.items()) if e.person == entity.person]
-                for rank, other in enumerate(alike[:3]):
-                    agrees = not recent[other].pronouns.isdisjoint(entity.pronouns)
-                    pairs.append((other, f"recent {kind} {rank} {agrees} {bool(label)}"))
-                    if kind in _ANAPHORS:
-                        supported.append((item, other))
-            if referents and (kind not in ("noun", "i", "we") or not label):
-                known = mention.profile.synset is not None
-                for rank, (other, level) in enumerate(referents[item]):
-                    pairs.append(
-                        (other, f"referent {kind} {known} {rank == 0} {level} {bool(label)}")
+        for block in blocks(len(mentions)):
+            own = mentions[block.start : block.stop]
+            inputs = Inputs([], [], _vectors(analysis, own, names))
+            supported: list[tuple[int, int]] = []
+            referents = self._referents(analysis, own)
+            for item, (mention, number) in enumerate(own):
+                entity, reason, label = entities[number], reasons[number], labels[number]
+                kind = "he" if mention.kind == "she" else mention.kind
+                row = _context(tree, mention, kind, term_at)
+                row += (
+                    f"entity {kind} {names[number]}",
+                    f"entity {kind} {entity.category} {narrated}",
+                    f"size {kind} {min(len(entity.mentions), 5)} {bool(label)}",
+                    f"heuristic {kind == 'noun'} {reason and reason.label}",
+                )
+                pairs: list[tuple[int, str]] = []
+                if reason:
+                    pairs.append((label, f"cluster {kind} {reason.rule}"))
+                    pairs.append((label, f"as {kind} {mention.role}"))
+                    supported.append((item, label))
+                if kind in ("noun", "name"):
+                    last = mention.term.rpartition("_")[2]
+                    row += f"last {last}", f"start {last[:4]}"
+                    word_pairs, matching = self._word_features(
+                        mention.term, self.hypernyms.of(mention)
                     )
-                    if level >= _SUPPORTING_REFERENT and not known and not rank:
-                        supported.append((item, other))
-            if mention.governor != mention.head and (above := label_at.get(mention.governor)):
-                pairs.append((above, f"under {mention.role} {bool(label)}"))
-                pairs.append((0, f"under {mention.role}"))
-            use = mention.role, tree.lemmas[mention.governor]
-            if mention.role == "conj":
-                row.append(f"use {use_at.get(mention.governor)}")
-                use_at[mention.head] = use_at.get(mention.governor, "")
-            else:
-                use_at[mention.head] = " ".join(use)
-            if use in label_by_use:
-                pairs.append((label_by_use[use], f"same use {kind} {mention.role == 'nsubj'}"))
-            if label and not entity.narrator:
-                recent.pop(label, None)
-                recent[label], label_by_use[use] = entity, label
-            inputs.features.append(row)
-            inputs.pair_features.extend([(item, other, name) for other, name in pairs])
-        return MentionInputs(mentions, inputs, supported)
+                    pairs += word_pairs
+                    supported += [(item, other) for other in matching]
+                    for child in tree.children[mention.head]:
+                        if label_at.get(child):
+                            pairs.append(
+                                (label_at[child], f"over {tree.deps[child]} {bool(label)}")
+                            )
+                if kind not in ("noun", "i") or not label:
+                    pairs += [(other, f"common {kind} {n} {bool(label)}") for other, n in common]
+                    alike = [n for n, e in reversed(recent.items()) if e.person == entity.person]
+                    for rank, other in enumerate(alike[:3]):
+                        agrees = not recent[other].pronouns.isdisjoint(entity.pronouns)
+                        pairs.append((other, f"recent {kind} {rank} {agrees} {bool(label)}"))
+                        if kind in _ANAPHORS:
+                            supported.append((item, other))
+                if referents and (kind not in ("noun", "i", "we") or not label):
+                    known = mention.profile.synset is not None
+                    for rank, (other, level) in enumerate(referents[item]):
+                        pairs.append(
+                            (other, f"referent {kind} {known} {rank == 0} {level} {bool(label)}")
+                        )
+                        if level >= _SUPPORTING_REFERENT and not known and not rank:
+                            supported.append((item, other))
+                if mention.governor != mention.head and (above := label_at.get(mention.governor)):
+                    pairs.append((above, f"under {mention.role} {bool(label)}"))
+                    pairs.append((0, f"under {mention.role}"))
+                use = mention.role, tree.lemmas[mention.governor]
+                if mention.role == "conj":
+                    row.append(f"use {use_at.get(mention.governor)}")
+                    use_at[mention.head] = use_at.get(mention.governor, "")
+                else:
+                    use_at[mention.head] = " ".join(use)
+                if use in label_by_use:
+                    pairs.append((label_by_use[use], f"same use {kind} {mention.role == 'nsubj'}"))
+                if label and not entity.narrator:
+                    recent.pop(label, None)
+                    recent[label], label_by_use[use] = entity, label
+                inputs.features.append(row)
+                inputs.pair_features.extend([(item, other, name) for other, name in pairs])
+            yield MentionInputs(own, inputs, supported)
 
     def _referents(
         self, analysis: Analysis, mentions: list[tuple[Mention, int]]

@@ -53,7 +53,7 @@ def mention_examples(
                 f"The gold label '{min(unknown)}' is not in the script '{labeler.script.name}'. "
                 f"{did_you_mean(min(unknown), numbers)} Otherwise add it to the script file."
             )
-        mentions, inputs, _ = features(analysis, labeler.heuristic(analysis))
-        gold = [numbers.get(labels.get(mention.head) or "", 0) for mention, _ in mentions]
-        examples.append(Example(inputs, gold, np.zeros((len(gold), len(features.kinds)))))
+        for mentions, inputs, _ in features(analysis, labeler.heuristic(analysis)):
+            gold = [numbers.get(labels.get(mention.head) or "", 0) for mention, _ in mentions]
+            examples.append(Example(inputs, gold, np.zeros((len(gold), len(features.kinds)))))
     return examples
