@@ -55,7 +55,7 @@ def report(
     with ExitStack() as stack:
         if not plan.finds_events:
             proposal, docs = _induced(plan)
-            stack.enter_context(reusing(docs))
+            stack.enter_context(reusing(plan.annotator, docs))
             beside = output or Path(stack.enter_context(TemporaryDirectory()), "script")
             script = _save_new(proposal.text, Path(beside))
             saved = script if output else None

@@ -1,10 +1,15 @@
 """The `spacy-scripts` command: a thin shell over `spacy_scripts.api`."""
 
+import gc
 import io
 import sys
 
 from .. import interrupts
 from .commands import app
+
+# The new objects after which Python collects cycles. At its own 700, that is a tenth of a command's
+# time. Set by judgement.
+_YOUNG_OBJECTS = 20_000
 
 
 def main() -> None:
@@ -15,7 +20,10 @@ def main() -> None:
     if sys.platform == "win32" and arguments[:1] != ["predict"]:
         # There, `spacy project` passes on the quotes around a path, which no path can hold.
         arguments = [argument.strip('"') for argument in arguments]
+    gc.set_threshold(_YOUNG_OBJECTS)
     try:
         app(arguments, prog_name="spacy-scripts")
     except KeyboardInterrupt:
         sys.exit(interrupts.INTERRUPTED)
+    finally:
+        gc.freeze()  # Python would search all that is loaded for cycles as it exits.

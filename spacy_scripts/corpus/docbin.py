@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
+from spacy.strings import get_string_id
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
@@ -29,7 +30,7 @@ def read_docbin(source: Source) -> Iterator[Story]:
                 f"{source.place} unpacks to over {MAX_BYTES // 2**30} GB. Give a folder of smaller "
                 "DocBins."
             )
-        for number, doc in enumerate(DocBin().from_bytes(data).get_docs(Vocab()), 1):
+        for number, (doc, alone) in enumerate(_each_alone(DocBin().from_bytes(data)), 1):
             user_data: dict = doc.user_data
             given = user_data.get("id", user_data.get(("._.", "id", None, None)))
             yield Story(
@@ -37,7 +38,7 @@ def read_docbin(source: Source) -> Iterator[Story]:
                 doc.text,
                 _columns(user_data),
                 f"{source.place}, document {number}",
-                to_bytes(doc),
+                alone,
                 parsed=doc.has_annotation("DEP") and doc.has_annotation("LEMMA"),
                 labelled=bool(layers.read(doc, "events")),
             )
@@ -74,6 +75,21 @@ def joined(docbins: Iterable[bytes]) -> bytes:
     for data in docbins:
         whole.merge(DocBin(store_user_data=True).from_bytes(data))
     return whole.to_bytes()
+
+
+def _each_alone(whole: DocBin) -> Iterator[tuple[Doc, DocBin]]:
+    """Each Doc, and a DocBin of only it. `DocBin.add` would take several times as long."""
+    strings = {get_string_id(string): string for string in whole.strings}
+    for number, doc in enumerate(whole.get_docs(Vocab())):
+        alone = DocBin(store_user_data=True)
+        alone.attrs = whole.attrs
+        for field in "tokens", "spaces", "cats", "flags", "span_groups", "user_data":
+            setattr(alone, field, getattr(whole, field)[number : number + 1])
+        keys = set(whole.tokens[number].ravel().tolist())
+        for group in doc.spans.values():
+            keys.update(key for span in group for key in (span.label, span.kb_id, span.id))
+        alone.strings = {strings[key] for key in keys if key in strings}
+        yield doc, alone
 
 
 def _columns(user_data: dict) -> dict[str, object]:

@@ -1,9 +1,12 @@
 """What every reader yields: a story, or the reason that a record is not one."""
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from spacy.tokens import DocBin
 
 MAX_CHARACTERS = 2_000_000
-"""The longest story. A long novel fits, and takes the parser a few gigabytes."""
+"""The longest story. A long novel fits."""
 
 
 class Story(NamedTuple):
@@ -15,7 +18,7 @@ class Story(NamedTuple):
     """The record's other columns or keys, as the input spells them."""
     place: str
     """The file and line, for messages."""
-    doc: bytes | None = None
+    doc: "DocBin | None" = None
     """A DocBin of this story alone, if it came from one."""
     parsed: bool = False
     labelled: bool = False
@@ -41,4 +44,8 @@ def content(record: Record) -> bytes:
     """All of a record that a result can depend on, to be hashed."""
     if isinstance(record, Skipped):
         return b"skipped"
-    return ascii((record.id, record.text, record.columns)).encode() + (record.doc or b"")
+    parts = [ascii((record.id, record.text, record.columns)).encode()]
+    if (own := record.doc) is not None:
+        parts += own.tokens[0].tobytes(), *own.span_groups, *filter(None, own.user_data)
+        parts.append(ascii(own.cats).encode())
+    return b"".join(parts)

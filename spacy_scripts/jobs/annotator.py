@@ -19,26 +19,33 @@ from ..corpus.story import MAX_CHARACTERS, Story
 from ..errors import ScriptsError
 from ..prediction.base import WrongScriptError
 from .checkpoints import Outcome
+from .pieces import PIECE, annotate_long
 
 PIPELINES = ("en_core_web_md", "en_core_web_lg", "en_core_web_sm", "en_core_web_trf")
 
 _BATCH = 8  # Larger batches leave the processor's cache, and are slower.
+_LONG = 4 * PIECE  # The characters past which a story is likely to be more than one piece.
 _MAX_NEW_WORDS = 100_000
 """spaCy keeps every word that it sees, so we reload it after this many. Set by judgement."""
 _PARSED: dict[tuple[object, str], Doc] = {}
+_LOADED: dict[str | None, Language] = {}
 
 
 @contextmanager
-def reusing(docs: Iterable[Doc]) -> Iterator[None]:
+def reusing(annotator: "Annotator", docs: Iterable[Doc]) -> Iterator[None]:
     """Within the block, these Docs stand for their stories, with their parse and their analysis.
 
     This process and the workers that it forks have them. Any other parses the stories again.
+    The next annotator to be built takes over the pipeline of the one that made them.
     """
+    _LOADED[annotator.pipeline] = annotator.load()
+    _build.cache_clear()
     _PARSED.update({(doc.user_data["id"], markup.Original(doc).text): doc for doc in docs})
     try:
         yield
     finally:
         _PARSED.clear()
+        _LOADED.clear()
 
 
 def default_pipeline() -> str:
@@ -82,16 +89,22 @@ class Annotator:
         nlp = self.load()
         parsed = [_PARSED.pop((story.id, story.text), None) for story in stories]
         new = (story for story, doc in zip(stories, parsed, strict=True) if doc is None)
-        docs = iter(nlp.pipe((self._input(story, nlp) for story in new), batch_size=_BATCH))
+        short = (self._input(story, nlp) for story in new if len(story.text) <= _LONG)
+        docs = iter(nlp.pipe(short, batch_size=_BATCH))
         theirs = [name for name, pipe in nlp.pipeline if not isinstance(pipe, Component)]
         for story, known in zip(stories, parsed, strict=True):
-            doc = next(docs) if known is None else nlp(known, disable=theirs)
+            if known is not None:
+                doc = nlp(known, disable=theirs)
+            elif len(story.text) > _LONG:
+                doc = annotate_long(nlp, self._input(story, nlp))
+            else:
+                doc = next(docs)
             doc.user_data.update(id=story.id, columns=story.columns)
             yield doc
 
     def _input(self, story: Story, nlp: Language) -> Doc:
-        if story.doc:
-            doc = docbin.from_bytes(story.doc, nlp.vocab)
+        if story.doc is not None:
+            (doc,) = story.doc.get_docs(nlp.vocab)
             if self.pipeline:
                 docbin.clear_parse(doc)
             return doc
@@ -141,7 +154,8 @@ def _build(annotator: Annotator) -> tuple[Language, int]:
             "same packages and files at the same paths, and do not edit them while the job runs."
         )
     extensions.register()
-    nlp = _load(annotator.pipeline) if annotator.pipeline else spacy.blank("en")
+    name = annotator.pipeline
+    nlp = _LOADED.pop(name, None) or (_load(name) if name else spacy.blank("en"))
     nlp.max_length = MAX_CHARACTERS
     if annotator.frames and "frame_parser" not in nlp.pipe_names:
         nlp.add_pipe("frame_parser")
@@ -162,7 +176,8 @@ def _build(annotator: Annotator) -> tuple[Language, int]:
 
 def _load(pipeline: str) -> Language:
     # We read no named entities, and finding them is about two fifths of these pipelines' time.
-    unused = ["ner", "senter"] if pipeline in PIPELINES else []
+    # Nor do we list their vocabulary, whose strings are half the time that they take to load.
+    unused = ["ner", "senter", "strings"] if pipeline in PIPELINES else []
     try:
         return spacy.load(pipeline, exclude=unused)
     except (OSError, ValueError) as error:

@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import os
+import pickle
 import random
 import zlib
 
@@ -188,6 +189,18 @@ def test_docbin(read):
         rows = read(name, data)
         assert pairs(rows) == STORIES
         assert rows[0].columns == {"site": "web", "stars": 4} and not rows[0].parsed
+
+
+@pytest.mark.parametrize("store_user_data", [True, False])
+def test_a_story_of_a_docbin_has_all_its_annotation_and_no_others(read, md, store_user_data):
+    docs = list(md.pipe(["We flew to Paris.", "", "The quokka slept."]))
+    docs[0].spans["events"] = [docs[0].char_span(3, 7, "take_off", "Q1", span_id="first")]
+    docs[0].cats["trip"] = 1.0
+    stories = read("a.spacy", DocBin(docs=docs, store_user_data=store_user_data).to_bytes())
+    for story, doc in zip(stories, docs, strict=True):
+        (copy,) = pickle.loads(pickle.dumps(story.doc)).get_docs(spacy.blank("en").vocab)
+        assert copy.to_json() == doc.to_json()
+    assert "quokka" not in stories[0].doc.strings
 
 
 @pytest.mark.parametrize(
