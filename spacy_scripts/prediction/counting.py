@@ -6,6 +6,7 @@ from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
+from scipy.sparse import csc_array
 
 from .. import storage
 from ..chains import SLOTS, Chain, Key
@@ -38,7 +39,7 @@ class Vocabulary:
             for slot, label in zip(SLOTS, labels, strict=True):
                 if label:
                     roles[label].append((pair_ids[verb, slot], number))
-        self.roles = {label: np.array(sorted(found)).T for label, found in roles.items()}
+        self.roles = {label: np.array(sorted(found)).T.copy() for label, found in roles.items()}
         """For each participant, a sorted row of its pair events and a row of their PLEs."""
 
 
@@ -111,12 +112,12 @@ class CountModel(Predictor):
 
     def given_participants(self, scores: np.ndarray, gaps: Sequence[Gap]) -> np.ndarray:
         """Scores of PLEs, normalised over those that the participant asked about is in."""
-        scores = scores.copy()
+        is_open = np.ones(scores.shape, bool)
         for rows, _, ples in self.roles_asked(gaps):
-            penalty = np.full(len(self.ples), -np.inf)
-            penalty[ples] = 0
-            scores[rows] += penalty
-        return normalised(scores)
+            has_role = np.zeros(len(self.ples), bool)
+            has_role[ples] = True
+            is_open[rows] = has_role
+        return normalised(np.where(is_open, scores, -np.inf))
 
     def surprisal(self, chains: Sequence[Chain]) -> list[np.ndarray]:
         return [self._surprisal(chain) for chain in chains]
@@ -173,10 +174,12 @@ class EntityModel(CountModel):
 
     def scores(self, gaps: Sequence[Gap]) -> tuple[np.ndarray, np.ndarray]:
         """Each pair event's probability is divided among its PLEs, by their frequency."""
-        of_pairs, frequency = self.pair_scores(gaps), self.tables["ples"].frequency
+        of_pairs = self.pair_scores(gaps)
         probabilities = np.zeros((len(gaps), len(self.ples)))
-        for label, (pairs, ples) in self.vocabulary.roles.items():
+        for label in self.vocabulary.roles:
             rows = [row for row, gap in enumerate(gaps) if gap.participant in (label, None)]
+            if not rows:
+                continue
             scores = of_pairs[rows]
             open_to_all = [not gaps[row].participant and gaps[row].entity < 0 for row in rows]
             if any(open_to_all):
@@ -184,7 +187,14 @@ class EntityModel(CountModel):
                     gaps[row]._replace(participant=label) for row in compress(rows, open_to_all)
                 ]
                 scores[open_to_all] = self.pair_scores(asked)
-            of_pair = np.bincount(pairs, frequency[ples])[pairs]
-            shares = frequency[ples].sum() * frequency[ples] / np.maximum(of_pair, 1)
-            np.add.at(probabilities, np.ix_(rows, ples), np.exp(scores[:, pairs]) * shares)
-        return of_pairs, normalised(log(probabilities))
+            probabilities[rows] += (self._shares(label) @ np.exp(scores).T).T
+        totals = probabilities.sum(axis=1, keepdims=True)
+        return of_pairs, log(probabilities / np.where(totals > 0, totals, 1))
+
+    def _shares(self, label: str) -> csc_array:
+        """The weight of each PLE that a participant is in, by its pair event there."""
+        (pairs, ples), frequency = self.vocabulary.roles[label], self.tables["ples"].frequency
+        of_pair = np.bincount(pairs, frequency[ples])[pairs]
+        shares = frequency[ples].sum() * frequency[ples] / np.maximum(of_pair, 1)
+        bounds = np.searchsorted(pairs, np.arange(len(self.pairs) + 1))
+        return csc_array((shares, ples, bounds), (len(self.ples), len(self.pairs)))

@@ -142,6 +142,8 @@ class Counts:
         rest.frequency[ids] -= part.frequency
         rest.documents[ids] -= part.documents
         rest.bigrams[places] -= part.bigrams
+        vars(rest)["totals"] = totals = self.totals.copy()  # Quicker than adding them up again.
+        totals[ids] -= part.totals
         return rest
 
 

@@ -8,7 +8,7 @@ slots hold the same entity, and the substitutions are made for the bigrams that 
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import product
 from typing import Any
 
@@ -18,7 +18,7 @@ from scipy.sparse import csr_array
 from ..chains import SLOTS, Argument, Chain, Event
 from .base import Gap
 from .counting import EntityModel
-from .scoring import best_of, log_conditional, normalised, sum_over, with_unigram
+from .scoring import KeptTerms, best_of, log_conditional, normalised, sum_over, with_unigram
 from .sequences import identity, is_asked
 from .tally import Table, window
 
@@ -48,8 +48,9 @@ class MultiArgument(EntityModel):
     def pair_scores(self, gaps: Sequence[Gap]) -> np.ndarray:
         contexts = [self._contexts(gap) for gap in gaps]
         before, after = [sides[0] for sides in contexts], [sides[1] for sides in contexts]
-        scores = sum_over(before, lambda events: self._terms(events, forward=True))
-        scores += sum_over(after, lambda events: self._terms(events, forward=False))
+        forward, backward = self._kept
+        scores = sum_over(before, partial(forward.of, partial(self._terms, forward=True)))
+        scores += sum_over(after, partial(backward.of, partial(self._terms, forward=False)))
         scores = with_unigram(scores, before, after, self._frequency[self._candidates])
         return normalised(best_of(scores, *self._to_pairs, len(self.pairs)))
 
@@ -98,6 +99,10 @@ class MultiArgument(EntityModel):
         first = np.repeat(events, np.diff(terms.indptr)) if forward else candidates[terms.indices]
         terms.data = log_conditional(terms.data, self._totals[0][first])
         return terms
+
+    @cached_property
+    def _kept(self) -> tuple[KeptTerms, KeptTerms]:
+        return KeptTerms(), KeptTerms()
 
     @cached_property
     def _totals(self) -> list[np.ndarray]:

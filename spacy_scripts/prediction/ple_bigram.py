@@ -1,6 +1,8 @@
 """The participant-based model of Ahrendt and Demberg (2016), sections 2.2 and 4.1."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -12,6 +14,8 @@ from .multi_argument import MultiArgument
 from .scoring import best_of, bigram_sum, log, log_conditional, normalised, with_unigram
 from .sequences import ple_chain, ple_sequence
 from .tally import Table, window
+
+_sides = attrgetter("before", "after")
 
 
 class PLEBigram(CountModel):
@@ -32,12 +36,14 @@ class PLEBigram(CountModel):
     def equation_1(self, gaps: Sequence[Gap]) -> np.ndarray:
         """Equations 1 and 2 for every PLE, with ties going to the unigram."""
         counts = self.tables["ples"]
-        before = [self._context(gap.before) for gap in gaps]
-        after = [self._context(gap.after) for gap in gaps]
+        # The cases of one verb come together and differ only in whom they ask about.
+        runs = [(sides, len(list(run))) for sides, run in groupby(gaps, _sides)]
+        before = [self._context(sides[0]) for sides, _ in runs]
+        after = [self._context(sides[1]) for sides, _ in runs]
         scores = bigram_sum(
             counts, before, after, lambda first, _, n: log_conditional(n, counts.totals[first])
         )
-        return with_unigram(scores, before, after, counts.frequency)
+        return with_unigram(scores, before, after, counts.frequency).repeat([n for _, n in runs], 0)
 
     def ple_scores(self, gaps: Sequence[Gap]) -> np.ndarray:
         return self.given_participants(self.equation_1(gaps), gaps)

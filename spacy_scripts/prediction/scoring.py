@@ -1,7 +1,7 @@
 """The arithmetic that the count models share. Matrices of scores have one row for each gap."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,11 +13,39 @@ FLOOR = 1e-4
 """The least probability of a bigram, chosen on InScript's development stories."""
 TIE_BREAK = 5e-7
 """The most that frequency adds to a score: half of the last decimal that scores are rounded to."""
+KEPT_TERMS = 8_000_000
+"""The most that `KeptTerms` holds, some 100 MB."""
+_NEGLIGIBLE = -100.0  # A logarithm whose number adds nothing to 1, however often.
 
 Contexts = Sequence[Sequence[int]]
 """For each gap, the numbers of the events on one of its sides."""
 Terms = Callable[[np.ndarray], csr_array]
 """Maps context events to a matrix of what each adds to each candidate's score."""
+
+
+class KeptTerms:
+    """`Terms` that are slow to work out, each event's kept for the next batch of gaps."""
+
+    def __init__(self) -> None:
+        self._rows: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+        self._size = 0
+
+    def of(self, terms: Terms, events: np.ndarray) -> csr_array:
+        """What `terms` gives, which must be the same function each time."""
+        if self._size > KEPT_TERMS:
+            self._rows, self._size = {}, 0
+        rows, numbers = self._rows, events.tolist()
+        missing = [event for event in numbers if event not in rows]
+        new = terms(np.array(missing, np.int64))
+        self._size += new.nnz
+        for event, (start, stop) in zip(missing, pairwise(new.indptr.tolist()), strict=True):
+            rows[event] = new.data[start:stop], new.indices[start:stop]
+        if len(missing) == len(numbers):
+            return new
+        values, columns = zip(*map(rows.__getitem__, numbers), strict=True)
+        bounds = np.cumsum([0, *map(len, values)], dtype=np.int32)
+        parts = np.concatenate(values), np.concatenate(columns), bounds
+        return csr_array(parts, shape=(len(numbers), new.shape[1]))
 
 
 def sum_over(contexts: Contexts, terms: Terms) -> np.ndarray:
@@ -83,7 +111,10 @@ def best_of(scores: np.ndarray, sources: np.ndarray, targets: np.ndarray, size: 
 def normalised(scores: np.ndarray) -> np.ndarray:
     """Scores as logarithms of probabilities. A row of -inf stays so."""
     shifted = scores - scores.max(axis=1, keepdims=True, initial=np.finfo(float).min)
-    return shifted - np.log(np.maximum(np.exp(shifted).sum(axis=1, keepdims=True), 1))
+    # NumPy's exp is several times slower where the result is 0 than where it is merely tiny.
+    total = np.exp(np.maximum(shifted, _NEGLIGIBLE)).sum(axis=1, keepdims=True)
+    shifted -= np.log(np.maximum(total, 1))
+    return shifted
 
 
 def log(values: np.ndarray) -> np.ndarray:
