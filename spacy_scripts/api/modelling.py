@@ -3,29 +3,31 @@
 import json
 import warnings
 from collections.abc import Iterable
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Any
 
+import srsly
 from spacy.tokens import Doc
 from spacy.training import Example
-from tqdm import tqdm
 
 from .. import storage
-from ..chains import Chain
+from ..chains import Chain, decode
 from ..components import labeler_gold
+from ..corpus import docbin
 from ..corpus.dataframes import Rows
 from ..corpus.writers import check_extension
 from ..errors import ScriptsError
+from ..evaluation import SAMPLE
 from ..evaluation.cloze import narrative_cloze
 from ..evaluation.cross_validation import TooFewStoriesError
 from ..evaluation.tables import cloze_table, markdown
-from ..events import chain_of
 from ..jobs.job import Job
 from ..prediction import methods as predictors
 from ..prediction.base import Predictor
 from ..scripts import load_script
-from .plan import Location, Plan, Stories
+from .plan import Location, Plan, Stories, encode_chain
 
 
 class Scores(dict[str, Any]):
@@ -65,13 +67,17 @@ def evaluate(
     script: Location | None = None,
     methods: Iterable[str] | None = None,
     folds: int = 5,
+    sample: int = SAMPLE,
     job: Job | None = None,
 ) -> Scores:
     """The narrative cloze scores of every method, by cross-validation, under "cloze".
 
+    The hidden events are those of up to `sample` stories, and the models learn from all.
     If the stories are Docs with gold spans, "labels" has the labeler's scores on those.
     Each output is written as JSON or as Markdown, by its extension.
     """
+    if sample < 1:
+        raise ScriptsError(f"sample is a number of stories: give 1 or more, not {sample}.")
     methods = list(methods or predictors.METHODS)
     for method in methods:
         predictors.predictor_class(method)
@@ -81,19 +87,18 @@ def evaluate(
                 f"Cannot tell what to write to '{output}'. End it with .json or .md."
             )
     plan = Plan.of(stories, job, *outputs, script=script)
-    examples: list[Example] = []
-
-    def chain_and_gold(doc: Doc) -> Chain:
-        if labeler_gold.has_gold(example := Example(doc, doc)):
-            examples.append(example)
-        return chain_of(doc)
-
-    with plan.docs() as docs:
-        chains = [chain for chain in map(chain_and_gold, docs) if chain.events]
-        slow = tqdm(methods, "Scoring", leave=False, disable=not plan.job.progress)
+    chains, examples = [], []
+    with plan.run(_chain_and_gold) as results:
+        for encoded, gold in map(srsly.msgpack_loads, results):
+            if (chain := decode(Chain, encoded)).events:
+                chains.append(chain)
+            if gold:
+                doc = docbin.from_bytes(gold, plan.annotator.load().vocab)
+                examples.append(Example(doc, doc))
         scores: dict[str, Any] = {"labels": labeler_gold.score(examples)} if examples else {}
         try:
-            scores["cloze"] = narrative_cloze(chains, slow, folds)
+            run = partial(plan.job.compute, plan.survey)
+            scores["cloze"] = narrative_cloze(chains, methods, folds, sample=sample, run=run)
         except TooFewStoriesError as error:
             if not examples:
                 raise
@@ -103,6 +108,12 @@ def evaluate(
             text = json.dumps(scores, indent=2) + "\n" if is_json else scores_table(scores)
             storage.write(output, text)
     return Scores(scores)
+
+
+def _chain_and_gold(doc: Doc) -> bytes:
+    """A story's chain, and its whole Doc if that has gold spans."""
+    has_gold = labeler_gold.has_gold(Example(doc, doc))
+    return srsly.msgpack_dumps((encode_chain(doc), docbin.to_bytes(doc) if has_gold else None))
 
 
 def scores_table(scores: dict[str, Any]) -> str:

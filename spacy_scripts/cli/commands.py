@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from .. import __version__, api
+from ..evaluation import SAMPLE
 from ..prediction import DEFAULT, METHODS
 from .shell import Labeler, Pipeline, app, command, count, say
 
@@ -157,11 +158,14 @@ def evaluate(
         list[str] | None, Option(metavar="NAME", help="Only this method. May be repeated.")
     ] = None,
     folds: Annotated[int, Option(min=2, metavar="N", help="Folds of cross-validation.")] = 5,
+    sample: Annotated[
+        int, Option(min=1, metavar="N", help="Ask about this many stories, and learn from all.")
+    ] = SAMPLE,
     job: "api.Job",
 ) -> None:
     """Score the predictor and its baselines at guessing hidden events (narrative cloze)."""
     scores = api.evaluate(
-        corpus, *output or (), script=script, methods=method, folds=folds, job=job
+        corpus, *output or (), script=script, methods=method, folds=folds, sample=sample, job=job
     )
     print(api.scores_table(scores), end="")
 

@@ -13,9 +13,11 @@ from ..prediction.methods import METHODS
 from .bootstrap import interval
 from .cloze_cases import Case, cases_of
 from .copies import copy_groups
-from .cross_validation import CrossValidation, Fold
+from .cross_validation import CrossValidation
 
 BATCH = 256
+COUNT_BATCH = 48
+"""The gaps that a count model scores at a time. Measured: more leave the processor's cache."""
 StoryCases = Sequence[Sequence[Case]]
 """The cases of each story. A story and its copies count as one."""
 
@@ -48,34 +50,43 @@ MEASURES: dict[str, Callable[[Ranks], np.ndarray]] = {
 }
 
 
-class Cloze:
-    """The cloze cases of a cross-validation's sample, which every method answers."""
+def fold_ranks(validation: CrossValidation, fold: int, method: str, **options: Any) -> Ranks:
+    """The ranks that a method gives to the answers of one fold's stories."""
+    groups = validation.test(fold)
+    stories = [[case for chain in group for case in cases_of(chain)] for group in groups]
+    return rank_cases(validation.model(fold, method, **options), stories)
 
-    def __init__(self, validation: CrossValidation) -> None:
-        self._validation = validation
-        self.cases = {position: cases_of(chain) for position, chain in validation.sample.items()}
 
-    def ranks(self, fold: Fold) -> Ranks:
-        """The ranks that a fold's model gives to the answers of the fold's stories."""
-        stories = [[case for n in group for case in self.cases[n]] for group in fold.test]
-        return rank_cases(fold.model, stories)
-
-    def scores(self, method: str) -> dict[str, Any]:
-        """A method's scores over all folds."""
-        return summarise(Ranks.join(map(self.ranks, self._validation.folds(method))))
+def _in_turn(
+    function: Callable[..., Ranks], shared: object, tasks: Sequence[tuple]
+) -> Iterable[Ranks]:
+    return (function(shared, *task) for task in tasks)
 
 
 def narrative_cloze(
-    chains: Sequence[Chain], methods: Iterable[str] = METHODS, n_folds: int = 5
+    chains: Sequence[Chain],
+    methods: Iterable[str] = METHODS,
+    n_folds: int = 5,
+    *,
+    sample: int | None = None,
+    run: Callable[..., Iterable[Ranks]] = _in_turn,
 ) -> dict[str, dict[str, Any]]:
-    """Each method's scores by cross-validation, on the same folds and cases. It needs no gold."""
+    """Each method's scores by cross-validation, on the same folds and cases. It needs no gold.
+
+    The cases are those of up to `sample` distinct stories, and the models learn from all.
+    `run(function, shared, tasks)` gives `function(shared, *task)` for each task, in order.
+    """
     if not any(map(cases_of, chains)):
         raise ScriptsError(
             "The stories give no cloze case: no event has a participant and an entity that is "
             "mentioned twice. Check that the script fits them, with `spacy-scripts check`."
         )
-    cloze = Cloze(CrossValidation(chains, n_folds))
-    return {method: cloze.scores(method) for method in methods}
+    validation = CrossValidation(chains, n_folds, test_size=sample)
+    folds: dict[str, list[Ranks]] = {method: [] for method in methods}
+    tasks = [(fold, method) for method in folds for fold in range(validation.n_folds)]
+    for ranks, (_, method) in zip(run(fold_ranks, validation, tasks), tasks, strict=True):
+        folds[method].append(ranks)
+    return {method: summarise(Ranks.join(parts)) for method, parts in folds.items()}
 
 
 def rank_cases(model: Predictor, stories: StoryCases) -> Ranks:
@@ -112,7 +123,7 @@ def average_ranks(scores: np.ndarray, answers: np.ndarray) -> np.ndarray:
     if not scores.size:
         return np.full(len(answers), np.inf)
     own = scores[np.arange(len(answers)), answers, None]
-    ranks = (scores > own).sum(axis=1) + ((scores == own).sum(axis=1) + 1) / 2
+    ranks = ((scores > own).sum(axis=1, dtype=np.int32) + (scores >= own).sum(1, np.int32) + 1) / 2
     return np.where((answers >= 0) & (own[:, 0] > -np.inf), ranks, np.inf)
 
 
@@ -123,7 +134,8 @@ def _columns(model: Predictor) -> dict[object, int]:
 def _rank(model: Predictor, stories: StoryCases, columns: Mapping[object, int]) -> Ranks:
     cases = [case for story in stories for case in story]
     pair, ple = np.zeros((2, len(cases)))
-    step = max(1, min(BATCH, BATCH_SCORES // max(1, len(model.ples), len(model.pairs))))
+    most = COUNT_BATCH if isinstance(model, CountModel) else BATCH
+    step = max(1, min(most, BATCH_SCORES // max(1, len(model.ples), len(model.pairs))))
     for begin in range(0, len(cases), step):
         batch = slice(begin, begin + step)
         gaps = [case.gap_for(model) for case in cases[batch]]

@@ -1,12 +1,14 @@
 """Running a task over a whole corpus."""
 
 import warnings
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from concurrent.futures import CancelledError
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError, Future
 from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from ..corpus.reader import Corpus, Survey
@@ -83,6 +85,25 @@ class Job:
             else:
                 raise
             raise ScriptsError(f"{cause} Put that right, and run again to resume.") from error
+
+    def compute(
+        self, survey: Survey, function: Callable[..., Any], shared: Any, tasks: Sequence[tuple]
+    ) -> Iterator[Any]:
+        """`function(shared, *task)` for each task in order, on the local cores."""
+        size = min(worker_count(self.workers, survey.characters), len(tasks))
+        workers = LocalWorkers(size, shared) if size > 1 else Workers(shared)
+        # With one thread here too, sums round alike however many workers there are.
+        with closing(workers), threadpool_limits(1):
+            futures: Iterable[Future] = (workers.submit(function, *task) for task in tasks)
+            futures = list(futures) if size > 1 else futures
+            off = not self.progress
+            try:
+                for future in tqdm(futures, "Scoring", len(tasks), leave=False, disable=off):
+                    yield future.result()
+            except workers.crash as error:
+                raise ScriptsError(
+                    "A worker died, perhaps for lack of memory. Try fewer --workers."
+                ) from error
 
     def _workers(self, survey: Survey) -> Workers:
         if self.workers is not None and (self.workers < 1 or self.scheduler):

@@ -34,10 +34,16 @@ def worker_count(asked: int | None, characters: int) -> int:
 
 
 class Workers:
-    """Runs each call at once, in this process. The subclasses run them elsewhere."""
+    """Runs each call at once, in this process. The subclasses run them elsewhere.
+
+    `shared` are the first arguments of every call, which a worker gets only once.
+    """
 
     crash: tuple[type[Exception], ...] = ()
     """What a future raises when its worker has died."""
+
+    def __init__(self, *shared: Any) -> None:
+        self._shared = shared
 
     def capacity(self) -> int:
         """How many calls to keep under way."""
@@ -45,7 +51,7 @@ class Workers:
 
     def submit(self, function: Callable[..., Any], *args: Any) -> Future:
         future: Future = Future()
-        future.set_result(function(*args))
+        future.set_result(function(*self._shared, *args))
         return future
 
     def close(self) -> None:
@@ -65,7 +71,8 @@ class LocalWorkers(Workers):
 
     crash = (WorkerDied,)
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, *shared: Any) -> None:
+        super().__init__(*shared)
         self._size = size
         self._processes: dict[Any, multiprocessing.Process] = {}
         self._idle: SimpleQueue = SimpleQueue()
@@ -93,7 +100,7 @@ class LocalWorkers(Workers):
 
     def _start(self) -> Any:
         pipe, far_end = multiprocessing.Pipe()
-        process = multiprocessing.Process(target=_serve, args=(far_end,), daemon=True)
+        process = multiprocessing.Process(target=_serve, args=(far_end, self._shared), daemon=True)
         process.start()
         self._processes[pipe] = process
         far_end.close()
@@ -148,7 +155,7 @@ class DaskWorkers(Workers):
         self._client.close()
 
 
-def _serve(pipe: Any) -> None:
+def _serve(pipe: Any, shared: tuple) -> None:
     """A worker's loop. It ignores Ctrl-C, and exits when its parent does, even on a kill."""
     threadpool_limits(1)  # The other workers have the other cores.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -163,7 +170,7 @@ def _serve(pipe: Any) -> None:
         while True:
             function, args = pipe.recv()
             try:
-                answer = function(*args), None
+                answer = function(*shared, *args), None
             except Exception as error:
                 answer = None, error  # type: ignore[assignment]
             pipe.send(answer)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ..chains import Chain
-from ..evaluation.cloze import Cloze, Ranks, summarise
+from ..evaluation.cloze import Ranks, fold_ranks, summarise
+from ..evaluation.cloze_cases import cases_of
 from ..evaluation.cross_validation import CrossValidation, TooFewStoriesError
 from ..prediction.methods import METHODS
 
@@ -25,10 +26,11 @@ def cloze_scores(
         validation = CrossValidation(chains, FOLDS, SAMPLE)
     except TooFewStoriesError:
         return {}
-    cloze = Cloze(validation)
-    if validation.n_folds < FOLDS or not any(cloze.cases.values()):
+    if validation.n_folds < FOLDS or not any(map(cases_of, validation.chains.values())):
         return {}
-    folds = validation.folds(method, **OPTIONS.get(method, {}))
-    ranks = map(cloze.ranks, progress(folds, total=FOLDS) if progress else folds)
-    others = (name for name in METHODS if name not in (method, "neural"))
-    return {method: summarise(Ranks.join(ranks))} | {name: cloze.scores(name) for name in others}
+    scores = {}
+    for name in (method, *(name for name in METHODS if name not in (method, "neural"))):
+        folds = progress(range(FOLDS)) if progress and name == method else range(FOLDS)
+        ranks = (fold_ranks(validation, fold, name, **OPTIONS.get(name, {})) for fold in folds)
+        scores[name] = summarise(Ranks.join(ranks))
+    return scores

@@ -9,7 +9,6 @@ from spacy_scripts import api
 from spacy_scripts.api.plan import encode_chain
 from spacy_scripts.chains import Chain, decode
 from spacy_scripts.cli.commands import app
-from spacy_scripts.corpus import docbin
 from spacy_scripts.errors import ScriptsError
 from spacy_scripts.events import chain_of
 from spacy_scripts.prediction import methods
@@ -22,7 +21,7 @@ COMMANDS = [command.callback.__name__ for command in app.registered_commands]
 @pytest.fixture(scope="module")
 def chains(annotated):
     vocab = spacy.blank("en").vocab
-    docs = [docbin.from_bytes(story.doc, vocab) for story in api.Corpus(annotated)]
+    docs = [next(story.doc.get_docs(vocab)) for story in api.Corpus(annotated)]
     found = [chain_of(doc, str(doc.user_data["id"])) for doc in docs]
     assert [decode(Chain, encode_chain(doc)) for doc in docs] == found
     return found
@@ -214,3 +213,10 @@ def test_a_mistake_gets_a_message_and_writes_nothing(run, annotated, chains, lin
     result = run(line.replace("DOCS", str(annotated)), code=1)
     assert result.stderr.startswith("Error: ") and message in result.stderr and not result.stdout
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_evaluate_gives_the_same_on_any_workers_and_can_ask_a_sample(run, annotated):
+    line = f"evaluate {annotated} --method ple_bigram --method unigram --sample 12"
+    alone = run(f"{line} --workers 1").stdout
+    assert "Distinct stories: 12." in alone
+    assert run(f"{line} --workers 2").stdout == alone

@@ -83,8 +83,15 @@ def test_leave_one_out_equals_retraining_for_each_story(method):
     chains = random_chains(0) + random_chains(0)[:3]
     fast = cloze.leave_one_out(train(chains, method), chains, [cases_of(c) for c in chains])
     validation = CrossValidation(chains, n_folds=len(chains))
-    slow = Ranks.join(map(cloze.Cloze(validation).ranks, validation.folds(method)))
+    slow = Ranks.join(cloze.fold_ranks(validation, n, method) for n in range(validation.n_folds))
     np.testing.assert_array_equal(fast, slow)
+
+
+def test_a_sample_of_the_stories_is_asked_and_the_models_learn_from_all():
+    # Each verb is in two stories, so a model of the sample alone would know hardly any.
+    chains = [told(f"verb{n} guest", f"verb{(n + 1) % 60} guest") for n in range(60)]
+    scores = cloze.narrative_cloze(chains, ["unigram"], n_folds=60, sample=6)["unigram"]
+    assert (scores["stories"], scores["cases"], scores["coverage"]) == (6, 12, 1)
 
 
 def test_no_story_is_scored_by_a_model_that_saw_it():
