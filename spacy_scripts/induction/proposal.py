@@ -8,7 +8,7 @@ from html import escape
 from spacy.tokens import Doc
 
 from ..analysis import Analysis, load_encoder
-from ..clusters import Resolver
+from ..clusters import resolve
 from ..errors import ScriptsError
 from ..participants.labeler import Labeling
 from ..script_set import ScriptSet, boilerplate_in
@@ -93,7 +93,7 @@ def count_nouns(
     """The nouns of the stories. `terms` are known to be nouns, although WordNet may lack them."""
     counts, known = NounCounts(), set(terms)
     for story in stories:
-        entities = Resolver.shipped()(story, None, known)
+        entities = resolve(story, None, known)
         counts.add(story, entities, boilerplate_in(story.tree, boilerplate))
     return counts
 

@@ -4,7 +4,7 @@ from collections.abc import Set
 from typing import NamedTuple
 
 from ..analysis import Analysis
-from ..clusters import Entity, Given, Resolver
+from ..clusters import Entity, Given, resolve
 from ..scripts import Script
 from .hypernyms import Hypernyms, Senses
 from .protagonist import label_by_viewpoint
@@ -69,7 +69,7 @@ class Labeler:
 
     def heuristic(self, analysis: Analysis, given: Given | None = None) -> Labeling:
         """The labels that need no learned weights."""
-        entities = Resolver.shipped()(analysis, given, self.hypernyms.listed)
+        entities = resolve(analysis, given, self.hypernyms.listed)
         reasons = [self.hypernyms.max_hypernym(entity) for entity in entities]
         label_by_viewpoint(analysis.tree, entities, reasons, self.script.protagonist, self._staff)
         return Labeling(self.script.name, entities, reasons, {}, self.script.protagonist)

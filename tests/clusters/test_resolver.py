@@ -2,8 +2,10 @@ import pytest
 from parses import annotate, parse
 from spacy.tokens import Span
 
+from spacy_scripts.analysis import Analysis
 from spacy_scripts.analysis.quotations import find_quotations
 from spacy_scripts.analysis.tree import Tree
+from spacy_scripts.clusters import resolve
 
 
 def groups(doc):
@@ -99,3 +101,12 @@ def test_they_who_refuse_are_no_things():
     )
     assert groups(annotate(parse(spec.format("broke=break")))) == [["plates", "they"]]
     assert groups(annotate(parse(spec.format("refused=refuse")))) == []
+
+
+def test_a_text_is_resolved_again_only_for_a_vocabulary_that_changes_its_mentions():
+    analysis = Analysis(parse("vet/NN/compound/1 tech/NN/nsubj/2 left/VBD/ROOT/2"))
+    plain = resolve(analysis)
+    assert resolve(analysis, None, {"dog_bowl"}) is plain
+    for vocabulary, terms in ({"vet_tech"}, ["vet_tech"]), (set(), ["vet", "tech"]):
+        entities = resolve(analysis, None, vocabulary)
+        assert [m.term for entity in entities for m in entity.mentions] == terms
