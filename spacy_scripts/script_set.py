@@ -6,7 +6,7 @@ from functools import cache
 
 from . import linear, storage
 from .analysis import Analysis, Tree
-from .clusters import Given, Resolver
+from .clusters import Given, resolve
 from .errors import ScriptsError, did_you_mean
 from .participants.detection import detect, shipped_detector
 from .participants.hypernyms import Senses
@@ -119,6 +119,8 @@ class ScriptSet:
     """The scripts that have shipped weights, unlike a file of the same name."""
     trained: dict[str, Weights] = field(default_factory=dict)
     """Weights that take the place of the shipped ones."""
+    boilerplate: Sequence[str] = ()
+    """That of the corpus at hand, beside what the scripts list. It is not saved."""
 
     def __post_init__(self) -> None:
         check_method(self.method)
@@ -154,8 +156,9 @@ class ScriptSet:
     ) -> Labeling:
         name = self.script_of(analysis.tree)
         if name is None:
-            entities = Resolver.shipped()(analysis, given)
-            return Labeling(None, entities, [None] * len(entities))
+            entities = resolve(analysis, given)
+            aside = frozenset(boilerplate_in(analysis.tree, self.boilerplate))
+            return Labeling(None, entities, [None] * len(entities), boilerplate=aside)
         return self.label(name, analysis, given, senses)
 
     def label(
@@ -167,7 +170,8 @@ class ScriptSet:
     ) -> Labeling:
         """The participants and the steps of a text that has this script."""
         labeling = self.labeler(name, senses)(analysis, given)
-        if boilerplate := boilerplate_in(analysis.tree, self.scripts[name].boilerplate):
+        phrases = (*self.scripts[name].boilerplate, *self.boilerplate)
+        if boilerplate := boilerplate_in(analysis.tree, phrases):
             labeling = labeling.without(boilerplate)
         labels, tagger = labeling.labels(), self.tagger(name)
         by_file = self._steps[name]

@@ -3,8 +3,9 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 from spacy.tokens import Doc
@@ -12,6 +13,7 @@ from spacy.util import is_package
 
 from ..chains import Chain, decode, encode
 from ..corpus import docbin
+from ..corpus.markup import remove_markup
 from ..corpus.reader import Corpus, Survey
 from ..corpus.writers import check_output
 from ..errors import ScriptsError
@@ -21,6 +23,7 @@ from ..jobs.job import Job
 from ..jobs.unscripted import Flagged, without_flags
 from ..prediction import methods as predictors
 from ..scripts import bundled_scripts, load_script
+from ..scripts.boilerplate import certain_boilerplate
 
 Location = str | Path
 Stories = Location | Corpus | Iterable[Any]
@@ -71,7 +74,21 @@ class Plan:
         plan = cls(corpus, survey, annotator, job, Path(wanted[0]) if wanted else None)
         if events and not plan.finds_events:
             require_events(annotator)
+        if script is not None and (script == "auto" or script in bundled_scripts()):
+            return replace(plan, annotator=replace(annotator, boilerplate=plan.boilerplate()))
         return plan
+
+    def boilerplate(self) -> tuple[str, ...]:
+        """What to set aside for a bundled script, which cannot list it. Each gets a warning."""
+        texts = [] if self.job.keep_boilerplate else self.survey.texts
+        found = certain_boilerplate(remove_markup(text)[0] for text in texts)
+        for phrase, stories in found.items():
+            warnings.warn(
+                f"Set aside as boilerplate in {stories / len(texts):.0%} of the stories: "
+                f"'{shorten(phrase, 120)}'. To read it, give --keep-boilerplate.",
+                stacklevel=4,
+            )
+        return tuple(found)
 
     @property
     def finds_events(self) -> bool:

@@ -64,7 +64,12 @@ def report(
         own = load_script(script) if script and script not in ("auto", *bundled_scripts()) else None
         progress = partial(tqdm, desc="Scoring", disable=not plan.job.progress, leave=False)
         digests = (result.decode() for result in stack.enter_context(plan.run(_encode_digest)))
-        findings = analyse(digests, by=by, script=own, method=method, progress=progress)
+        # The boilerplate of a DocBin's or a saved pipeline's script is not known, and is sought.
+        is_known = not own and (script or plan.job.keep_boilerplate)
+        aside = plan.annotator.boilerplate if is_known else None
+        findings = analyse(
+            digests, by=by, script=own, method=method, progress=progress, boilerplate=aside
+        )
         page = Report.of(findings, title, notes)
         page.script_text, page.script_file = proposal.text if proposal else None, saved
         if tables is not None:

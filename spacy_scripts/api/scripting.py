@@ -9,7 +9,7 @@ from ..corpus.writers import check_extension
 from ..induction import Coverage, Proposal
 from ..induction.sampling import sample
 from ..jobs.job import Job
-from ..scripts import load_script
+from ..scripts import bundled_scripts, load_script
 from .plan import Location, Plan, Stories
 
 
@@ -39,5 +39,7 @@ def induce(
 def check(script: Location, stories: Stories, *, job: Job | None = None) -> Coverage:
     """What each participant and step catches, and the frequent nouns and events that none does."""
     loaded, job = load_script(script), job or Job()
-    with Plan.of(stories, job, events=False, many=False).docs() as docs:
-        return induction.check(loaded, docs, job.labeller)
+    plan = Plan.of(stories, job, events=False, many=False)
+    boilerplate = plan.boilerplate() if script in bundled_scripts() else ()
+    with plan.docs() as docs:
+        return induction.check(loaded, docs, job.labeller, boilerplate)

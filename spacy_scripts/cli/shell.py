@@ -86,9 +86,14 @@ def _job_of(
     workers: Annotated[int | None, _job("Processes. Default: all cores.", metavar="N")] = None,
     scheduler: Annotated[str | None, _job("Run on this Dask cluster.", metavar="ADDRESS")] = None,
     restart: Annotated[bool, _job("Discard an unfinished job's work.", "--restart")] = False,
+    keep_boilerplate: Annotated[
+        bool, _job("Set aside only what a script file lists.", "--keep-boilerplate")
+    ] = False,
 ) -> "api.Job":
     progress = sys.stderr.isatty()
-    return api.Job(pipeline, labeller, workers, scheduler, restart, progress, on_problem)
+    return api.Job(
+        pipeline, labeller, workers, scheduler, restart, progress, on_problem, keep_boilerplate
+    )
 
 
 def command(function: Callable[..., None]) -> Callable[..., None]:

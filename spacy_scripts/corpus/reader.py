@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+import random
 import re
 from collections.abc import Iterable, Iterator
+from heapq import heappush, heappushpop
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,6 +29,7 @@ _READABLE = (
     "gzipped or not."
 )
 _JSON_START = re.compile(r'\s*(\{|\[\s*[{"])')
+_SAMPLE, _LONGEST_SAMPLED = 1000, 20_000  # Stories and characters. They bound the memory.
 
 
 class Survey(NamedTuple):
@@ -39,6 +42,8 @@ class Survey(NamedTuple):
     labelled: bool
     digest: str
     """Changes with any id, text, column or annotation, but not with how the files are saved."""
+    texts: tuple[str, ...] = ()
+    """A seeded sample of the stories that are not long, in which to look for boilerplate."""
 
 
 class Corpus:
@@ -110,6 +115,8 @@ class Corpus:
         records = characters = 0
         parsed = labelled = True
         first_skipped = None
+        sample: list[tuple[float, str]] = []
+        draw = random.Random(0).random
         for record in tqdm(self, "Checking", leave=False, disable=not progress, delay=1):
             records += 1
             digest.update(content(record))
@@ -120,10 +127,15 @@ class Corpus:
             characters += len(record.text.strip())
             parsed &= record.parsed or not record.text
             labelled &= record.labelled or not record.text
+            if len(record.text) <= _LONGEST_SAMPLED:
+                (heappush if len(sample) < _SAMPLE else heappushpop)(sample, (draw(), record.text))
         if not characters:
             hint = first_skipped or "Check that it is the right input."
             raise ScriptsError(f"{self._source.place} holds no story. {hint}")
-        return Survey(records, characters, tuple(columns), parsed, labelled, digest.hexdigest())
+        texts = tuple(text for _, text in sample)
+        return Survey(
+            records, characters, tuple(columns), parsed, labelled, digest.hexdigest(), texts
+        )
 
     def as_surveyed(self, survey: Survey) -> Iterator[Record]:
         """The records, and then an error if they are no longer what `survey` saw."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from textwrap import fill
@@ -130,10 +130,13 @@ class Coverage:
         return [*lines, "", title, _wrap(listing(missed, MISSED_SHOWN) or "none", "  ")]
 
 
-def check(script: Script, docs: Iterable[Doc], method: str = "best") -> Coverage:
+def check(
+    script: Script, docs: Iterable[Doc], method: str = "best", boilerplate: Sequence[str] = ()
+) -> Coverage:
     """What a script's participants and steps catch in parsed stories, and what none does."""
     bundled = script.name in bundled_scripts() and script == load_script(script.name)
     labeler = ScriptSet(method, False, {script.name: script}, [script.name] if bundled else [])
+    labeler.boilerplate = boilerplate
     coverage = Coverage(script.name, {label: LabelCoverage() for label in script.participants})
     coverage.steps = {step: LabelCoverage() for step in labeler.steps(script.name)}
     encoder, listed = load_encoder() if method == "best" else None, ListedSteps(script)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -69,6 +70,8 @@ class Annotator:
     frames: bool = False
     surprisal: bool = False
     model: str | None = None
+    boilerplate: tuple[str, ...] = ()
+    """What the labeler sets aside beside what its scripts list."""
     keep_analysis: bool = False
     """Whether a Doc's analysis outlives the pipeline, so that it need not be encoded again."""
     fingerprint: tuple[tuple[str, str], ...] = field(init=False)
@@ -120,6 +123,7 @@ class Annotator:
             ("script", _digest(self.script)),
             ("model", _digest(self.model)),
             ("options", f"{self.labeler} {self.frames} {self.surprisal}"),
+            ("boilerplate", "\n".join(self.boilerplate)),
             ("version", f"spacy-scripts {__version__}, spaCy {spacy.about.__version__}"),
         )
 
@@ -163,6 +167,9 @@ def _build(annotator: Annotator) -> tuple[Language, int]:
         _put(nlp, "participant_labeler", script=annotator.script, method=annotator.labeler)
     if "participant_labeler" in nlp.pipe_names and "ple_extractor" not in nlp.pipe_names:
         nlp.add_pipe("ple_extractor")
+    if annotator.boilerplate and "participant_labeler" in nlp.pipe_names:
+        labeler: Any = nlp.get_pipe("participant_labeler")
+        labeler.script_set.boilerplate = annotator.boilerplate
     if annotator.surprisal or annotator.model:
         _put(nlp, "event_predictor", model=annotator.model)
     for _, pipe in nlp.pipeline:

@@ -47,6 +47,8 @@ class Job:
     progress: bool = False
     on_problem: Callable[[Skipped], None] = _warn
     """Called for each record that is left out."""
+    keep_boilerplate: bool = False
+    """Whether to read the corpus's boilerplate as part of its stories, unless a file lists it."""
 
     @contextmanager
     def run(

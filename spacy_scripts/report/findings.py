@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import ScriptsError
 from ..prediction.methods import predictor_class
 from ..scripts import Script
-from ..scripts.boilerplate import find_boilerplate
+from ..scripts.boilerplate import certain_boilerplate
 from ..steps.usual import step_of
 from .comparisons import Comparer
 from .counts import ScriptCounts
@@ -29,11 +29,12 @@ def analyse(
     script: Script | None = None,
     method: str | None = None,
     progress: Progress | None = None,
+    boilerplate: Sequence[str] | None = None,
 ) -> Findings:
     """What usually happens, where it goes wrong, how groups differ, and what is extraordinary.
 
     `by` names one of the stories' columns. `script` is the file that they were read with, which
-    gives the order of its steps and its boilerplate; without it the boilerplate is found here.
+    gives the order of its steps and its boilerplate. Without either, `boilerplate` is found here.
     `method` names a predictor to score, and `progress` wraps the loop over its folds.
     """
     if method is not None:
@@ -51,12 +52,13 @@ def analyse(
         columns.append(story.columns if by else {})
         if any(event.happened and step_of(event, True) for event in story.chain.told):
             typed.add(story.chain.script)
-    phrases = list(script.boilerplate if script else find_boilerplate(texts))
+    if boilerplate is None:
+        boilerplate = script.boilerplate if script else list(certain_boilerplate(texts))
     findings = Findings([], Groups.by(by, columns) if by else None, Counter(), blank)
     scripts: dict[str, ScriptCounts] = {}
     sentences: dict[str, list[Sentence]] = {}
     for number, (name, digest) in enumerate(zip(names, kept, strict=True)):
-        story, found = without_boilerplate(Digest.read(digest), phrases)
+        story, found = without_boilerplate(Digest.read(digest), boilerplate)
         findings.boilerplate.update(found.keys())
         findings.texts.append(StoryText.of(name, story))
         sentences.setdefault(story.sketch.text, story.sentences)

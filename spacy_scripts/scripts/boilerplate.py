@@ -12,11 +12,13 @@ MIN_SHARE = 0.05
 MIN_SHORT_SHARE = 0.5
 """The same for a short sentence, which people also repeat by chance: "He was killed."."""
 LONG_SENTENCE = 8  # words
+MANY_STORIES = 10
 
 _SEGMENT = re.compile(
     r"\w.*?(?:[.!?]+(?=\s|$)|[|\]•]|:(?=\s)|\s[-–—]+(?=\s)|(?=\n(?![ \t]*[a-z]))|$)", re.S
 )
 _SENTENCE_ENDS = (".", "!", "?")
+_LABEL_ENDS = ("|", "]", "•")
 
 
 def find_boilerplate(texts: Iterable[str]) -> dict[str, int]:
@@ -40,6 +42,20 @@ def find_boilerplate(texts: Iterable[str]) -> dict[str, int]:
     if 2 * sum(len(phrase) * n for phrase, n in recurring.items()) > sum(map(len, stories)):
         return {p: n for p, n in recurring.items() if not p.endswith(_SENTENCE_ENDS)}
     return recurring
+
+
+def certain_boilerplate(texts: Iterable[str]) -> dict[str, int]:
+    """The part of `find_boilerplate` that is safe to set aside with no file for a user to edit.
+
+    That is a label that ends with a mark, or another label or long sentence of many stories.
+    """
+
+    def is_certain(phrase: str, count: int) -> bool:
+        if _is_label(phrase):
+            return count >= MANY_STORIES or phrase.endswith(_LABEL_ENDS)
+        return count >= MANY_STORIES and len(phrase.split()) >= LONG_SENTENCE
+
+    return {phrase: n for phrase, n in find_boilerplate(texts).items() if is_certain(phrase, n)}
 
 
 def boilerplate_words(words: Sequence[str], phrases: Iterable[str]) -> set[int]:

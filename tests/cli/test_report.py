@@ -45,6 +45,21 @@ def test_the_tables_and_the_page_agree_with_extract(run, annotated):
     assert not Path("out/differences.csv").exists()
 
 
+@pytest.mark.parametrize("script", ["restaurant", "auto"])
+@pytest.mark.parametrize("keep", [False, True])
+def test_extract_and_the_report_set_aside_the_same_boilerplate(run, script, keep):
+    dishes = ["soup", "steak", "salad", "pasta"]
+    stories = [f"Manager replied | The waiter brought the {dish} and the menu." for dish in dishes]
+    pd.DataFrame({"text": stories}).to_csv("in.csv", index=False)
+    options = f"in.csv -s {script} {'--keep-boilerplate' * keep}"
+    extracted = run(f"extract {options} --rows all")
+    verbs = [json.loads(line)["verb"] for line in extracted.stdout.splitlines()]
+    assert (verbs.count("reply"), len(set(verbs))) == (4 * keep, 1 + keep)
+    assert ("100% of the stories: 'Manager replied |'" in extracted.stderr) != keep
+    run(f"report {options} --tables .")
+    assert ("manager" in set(pd.read_csv("participants.csv").participant)) == keep
+
+
 def test_with_no_script_one_is_induced_and_no_file_is_replaced(run, annotated):
     stories = pd.read_json(annotated.with_name("in.jsonl"), lines=True)[:16]
     stories.assign(stars=[1, 5] * 8).to_excel("meals.xlsx", index=False)

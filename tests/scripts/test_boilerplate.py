@@ -2,6 +2,7 @@ import pytest
 from parses import annotate, parse
 
 from spacy_scripts.scripts import Script, boilerplate_words, find_boilerplate
+from spacy_scripts.scripts.boilerplate import certain_boilerplate
 
 NOTICE = "This report was redacted to protect the people named."
 
@@ -30,6 +31,22 @@ def stories(pattern, count=10, total=40):
 )
 def test_what_is_boilerplate(texts, found):
     assert find_boilerplate(texts) == found
+
+
+@pytest.mark.parametrize(
+    ("texts", "found"),
+    [
+        (stories("Stay Confirmed | {}", 3), ["Stay Confirmed |"]),
+        (stories("{}\nSent from my phone"), ["Sent from my phone"]),
+        (stories("{}\nWould go again", 4), []),
+        (stories(NOTICE + " {}"), [NOTICE]),
+        (stories(NOTICE + " {}", 4), []),
+        (stories("{} We paid the bill.", 40), []),
+    ],
+)
+def test_what_may_be_an_event_is_set_aside_only_by_a_file(texts, found):
+    assert find_boilerplate(texts)
+    assert list(certain_boilerplate(texts)) == found
 
 
 def test_a_passage_matches_whole_words_in_any_case_and_spacing():
