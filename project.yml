@@ -151,10 +151,10 @@ commands:
   # Speed
   - name: benchmark-components
     help: Time the components beside the plain stack (needs spacy-wordnet and coreferee's weights)
-    script: [&corpora python -m spacy_scripts.fetch wordnet brown gutenberg webtext, python -m research.benchmarks.components]
+    script: [python -m spacy_scripts.fetch wordnet brown gutenberg webtext, python -m research.benchmarks.components]
   - name: benchmark-commands
-    help: Time each command beside the plain stack (needs the same)
-    script: [*corpora, python -m research.benchmarks.commands]
+    help: Time the commands beside spaCy alone, a long story's memory, and leave-one-out
+    script: [python -m spacy_scripts.fetch gutenberg, 'python -m research.benchmarks.commands "${vars.inscript}"']
   - name: benchmark-counts
     help: Time the count models on a million synthetic chains
     script: [python -m research.benchmarks.counts]

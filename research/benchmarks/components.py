@@ -6,10 +6,12 @@ It needs NLTK's gutenberg, brown, webtext and wordnet, coreferee's weights and t
 """
 
 import json
+import random
+import re
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -18,16 +20,16 @@ from typing import Any
 import spacy
 import srsly
 import typer
-from nltk.corpus import wordnet
+from nltk.corpus import brown, gutenberg, webtext, wordnet
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
-from research.benchmarks.commands import STORY_WORDS, passages
 from spacy_scripts.analysis import Analysis
 from spacy_scripts.evaluation.tables import markdown
 from spacy_scripts.scripts import load_script
 
 SCRIPT = "bus"  # It has weights of its own and event types, so it is among the dearest.
+STORY_WORDS = 200
 SENTENCE = "The driver handed us our tickets."
 
 # A new process, so that nothing is imported yet. Linux gives the resident pages in /proc.
@@ -48,6 +50,16 @@ nlp.add_pipe("ple_extractor")
 nlp({SENTENCE!r})
 print(json.dumps([*marks, now()]))
 """
+
+
+def passages() -> Iterator[str]:
+    """Novels, edited prose and web text in turn, as pieces of about a story's length."""
+    novels = [name for name in gutenberg.fileids() if re.match("austen|chest|carr|melv", name)]
+    sources = [gutenberg.raw(novels), " ".join(brown.words()), webtext.raw()]
+    pieces = [re.findall(rf"(?:\S+\s+){{{STORY_WORDS}}}", text) for text in sources]
+    for some in pieces:
+        random.Random(0).shuffle(some)
+    return (piece for trio in zip(*pieces, strict=False) for piece in trio)
 
 
 def seconds(work: Callable[[], object]) -> float:
