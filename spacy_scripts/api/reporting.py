@@ -50,7 +50,7 @@ def report(
     if tables is not None:
         _check_folder(Path(tables), plan)
     if by is not None:  # A wrong column is found before the long work.
-        Groups.by(by, [record.columns for record in plan.corpus if isinstance(record, Story)])
+        Groups.by(by, [r.columns for r in plan.corpus if isinstance(r, Story) and r.text.strip()])
     proposal, saved, notes = None, None, []
     with ExitStack() as stack:
         if not plan.finds_events:

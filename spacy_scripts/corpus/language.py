@@ -34,7 +34,7 @@ def foreign_language(text: str) -> str | None:
     words = set(_WORD.findall(text.lower()))
     is_unknown = sum(map(_is_english, words)) < _MAX_ENGLISH_SHARE * len(words)
     if is_unknown or _has_stop_words_of(code, text):
-        return name.partition("_")[0].capitalize()
+        return name.partition("_")[0].replace("ChineseT", "Chinese").capitalize()
     return None
 
 

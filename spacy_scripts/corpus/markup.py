@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from html.entities import html5
 from itertools import accumulate
+from unicodedata import normalize
 
 from spacy.tokens import Doc
 
@@ -26,11 +27,12 @@ _MARKUP = re.compile(
     rf"</?(?P<tag>[a-zA-Z]+\d?)(?:{_ATTRIBUTE})*\s*/?>"
     r"|&lt;/?(?P<escaped_tag>[a-zA-Z]+\d?) ?/?&gt;"
     r"|&(?:amp;){0,3}(?:(?P<number>#\d{1,7};?|#[xX][\da-fA-F]{1,6};)|(?P<name>\w{2,31};))"
+    r"|(?P<accented>[a-zA-Z][\u0300-\u036f]+)"  # As macOS and PDF files write é: in two characters.
 )
 
 
 def remove_markup(text: str) -> tuple[str, list[Edit]]:
-    """The text with each tag and character reference as what it stands for, and the edits made."""
+    """The text with each tag, reference and loose accent as what it stands for, and the edits."""
     edits: list[Edit] = []
     removed = 0
 
@@ -69,6 +71,8 @@ class Original:
 
 
 def _meaning(match: re.Match) -> str:
+    if match["accented"]:
+        return normalize("NFC", match[0])
     if tag := match["tag"] or match["escaped_tag"]:
         return _TAGS.get(tag.lower(), match[0])
     if match["number"] or match["name"] in html5:

@@ -5,7 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -30,6 +30,10 @@ _MISSING = re.compile(r"[-?]*|\[\]|\{\}|n/?a|nan|nat|null|#n/a|#[a-z/0]+[!?]")
 _NUMBER = re.compile(
     r"[$£€]?\s?([+-]?\d[\d.,]*(?:e[+-]\d\d?)?)\s?(?:%|★|stars?|(?:/|out of|of)\s?\d+(?: stars)?)?"
 )
+_THOUSANDS = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
+_NEGATIVE = re.compile(r"\((\D?\d[\d.,]*)\)|(\D?\d[\d.,]*)-|[-−–](\D?\d.*)")
+_DATED = re.compile(r"(?<![a-z])(date|day|timestamp|month|at|when)(?![a-z])")
+_EXCEL_DAYS, _EXCEL_EPOCH = range(25569, 73051), date(1899, 12, 30)  # From 1970 to 2099.
 _TIME = re.compile(r"(?:t|,? (?:at )?)\d\d?:\d\d.*")
 _DATE_FORMATS = (
     *("%Y %m %d", "%Y %m", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%B %Y", "%b %Y"),
@@ -68,7 +72,7 @@ class Groups(NamedTuple):
         column = _column_named(column, dict.fromkeys(name for row in records for name in row))
         cells = [_text(row.get(column)) for row in records]
         counts = Counter(cell for cell in cells if not _MISSING.fullmatch(cell.casefold()))
-        levels = _by_number(counts) or _by_date(counts, column)
+        levels = _by_serial(counts, column) or _by_number(counts) or _by_date(counts, column)
         if levels and (strays := [value for value in counts if value not in levels]):
             warnings.warn(
                 f"The column '{column}' holds numbers or dates, and '{strays[0][:80]}' is not one "
@@ -146,8 +150,7 @@ def _by_category(counts: Counter[str]) -> dict[str, str]:
 
 def _by_number(counts: Counter[str]) -> dict[str, str]:
     """Each value's number or range of numbers, the lowest first. Empty if they are not numbers."""
-    matches = {value: _NUMBER.fullmatch(value.casefold()) for value in counts}
-    digits = {value: match[1] for value, match in matches.items() if match}
+    digits = {value: found for value in counts if (found := _digits(value))}
     if not _covers(digits, counts):
         return {}
     # A comma is a decimal one unless each is followed by three digits.
@@ -172,6 +175,21 @@ def _by_number(counts: Counter[str]) -> dict[str, str]:
     return {value: " to ".join(ends[n]) for value, n in zip(values, ranges, strict=True)}
 
 
+def _digits(value: str) -> str | None:
+    """A number's sign, digits, points and commas. Accounts write -3 as (3) or 3-."""
+    text = _THOUSANDS.sub("", value.casefold())
+    negative = _NEGATIVE.fullmatch(text)
+    match = _NUMBER.fullmatch("".join(negative.groups("")) if negative else text)
+    return ("-" if negative else "") + match[1] if match else None
+
+
+def _by_serial(counts: Counter[str], column: str) -> dict[str, str]:
+    """The periods of a column that is named for dates, and has Excel's numbers for them."""
+    serials = {v: int(v[:5]) for v in counts if re.fullmatch(r"\d{5}([.,]\d+)?", v)}
+    days = {v: _EXCEL_EPOCH + timedelta(n) for v, n in serials.items() if n in _EXCEL_DAYS}
+    return _periods(days) if _DATED.search(column.casefold()) and _covers(days, counts) else {}
+
+
 def _by_date(counts: Counter[str], column: str) -> dict[str, str]:
     """Each value's period, the earliest first. Empty if they are not dates."""
     readings = [
@@ -187,6 +205,10 @@ def _by_date(counts: Counter[str], column: str) -> dict[str, str]:
             f"In the column '{column}', '{doubtful}' may have the day or the month first. Write "
             "the dates as 2024-12-31."
         )
+    return _periods(days)
+
+
+def _periods(days: Mapping[str, date]) -> dict[str, str]:
     for period in _PERIODS[2:] if all(day.day == 1 for day in days.values()) else _PERIODS:
         if len(set(map(period, days.values()))) <= MOST_LEVELS:
             break

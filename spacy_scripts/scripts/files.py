@@ -3,6 +3,8 @@
 import re
 from itertools import chain
 from pathlib import Path
+from typing import Any
+from unicodedata import normalize
 
 from srsly.ruamel_yaml import YAML
 from srsly.ruamel_yaml.constructor import DuplicateKeyError
@@ -55,7 +57,16 @@ def load_script(name_or_path: str | Path) -> Script:
             f"{path} is not valid YAML: {cause[:400]} Save it as UTF-8, indent with spaces, "
             "and give each key once."
         ) from error
-    return Script.from_dict(contents, str(path))
+    return Script.from_dict(_composed(contents), str(path))
+
+
+def _composed(value: Any) -> Any:
+    """With each accent and its letter as one character, as the stories have them."""
+    if isinstance(value, dict):
+        return {_composed(key): _composed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_composed, value))
+    return normalize("NFC", value) if isinstance(value, str) else value
 
 
 def _expands_past(root: Node, limit: int) -> bool:

@@ -11,6 +11,7 @@ from spacy_scripts.corpus.markup import KEY, Original, remove_markup
         ("didn&#39;t, won&#x27;t, can&rsquo;t, isn&amp;#39;t", "didn't, won't, can’t, isn't"),
         ("fish&nbsp;&amp; chips&lt;br /&gt;", "fish & chips\n"),
         ("<p class=\"a\">a <b>cold</b> <a href='/x?a=1&b'>soup</a></p>", "\na cold soup\n"),
+        ("cre\u0300me at the cafe\u0301", "crème at the café"),
         ("&lt;3 and AT&amp;T; too", "<3 and AT&T; too"),
     ],
 )

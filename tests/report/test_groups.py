@@ -24,6 +24,8 @@ def named(values):
         (["Café", "Cafe\u0301.", "Café", "Café", "Bar"], [*["Café"] * 4, "Bar"]),
         (["1.0E+00", "2", "#DIV/0!"], ["1", "2", None]),
         (["1", "1", "1", "2", "3+", "3+"], ["1", "1", "1", "2", "3+", "3+"]),
+        (["−3.5", "(2)", "1-", "-$4", "5"], ["-3.5", "-2", "-1", "-4", "5"]),
+        (["1 250,75", "2'000", "3,5"], ["1250.75", "2000", "3.5"]),
         (["4,5", "3"], ["4.5", "3"]),
         (["$1,200", "30"], ["1200", "30"]),
         (["2024-03-01T10:00:00Z", "1st April 2024", "May 2024"], ["2024-03", "2024-04", "2024-05"]),
@@ -34,6 +36,14 @@ def named(values):
 )
 def test_values_are_read_as_people_write_them(values, names):
     assert named(values) == names
+
+
+@pytest.mark.parametrize(
+    ("column", "names"),
+    [("Date Flown", ["2024-01-15", "2024-02-03"]), ("postcode", ["45306", "45325"])],
+)
+def test_excels_numbers_for_dates_are_dates_in_a_column_named_for_them(column, names):
+    assert Groups.by(column, [{column: 45325}, {column: 45306}]).names == names
 
 
 def test_many_numbers_fall_into_ranges_and_many_days_into_periods():

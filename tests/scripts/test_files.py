@@ -114,3 +114,9 @@ def test_damaged_files_give_a_script_or_a_clear_error(tmp_path):
         except ScriptsError as error:
             refused += "script.yml" in str(error)
     assert refused > 50
+
+
+def test_an_accent_that_is_a_character_of_its_own_is_joined_to_its_letter(tmp_path):
+    path = tmp_path / "a.yml"
+    path.write_text("name: a\nparticipants: {cafe\u0301: {words: [cre\u0300me]}}", "utf-8")
+    assert list(load_script(path).participants["café"].words) == ["crème"]
