@@ -104,8 +104,9 @@ class Tree:
         heads, dropped, numbers = self.heads, np.zeros(len(self), bool), {}
         for noun in filter(self._is_numbered, range(len(self) - 2)):
             phrase = range(noun, noun + 3)
-            tops = (word for word in phrase if heads[word] == word or heads[word] not in phrase)
-            top = min(tops, key=lambda word: self.deps[word] in _MODIFIERS, default=noun)
+            # A word that hangs under the phrase, at any depth, would make a cycle as its head.
+            tops = (word for word in phrase if set(phrase).isdisjoint(_ancestors(heads, word)))
+            top = min(tops, key=lambda word: self.deps[word] in _MODIFIERS)
             heads[noun], self.deps[noun] = noun if heads[top] == top else heads[top], self.deps[top]
             heads[noun + 1] = heads[noun + 2] = noun
             self.pos[noun], self.tags[noun], self.lemmas[noun] = "NOUN", "NN", self.words[noun]
@@ -191,6 +192,12 @@ def children_of(heads: list[int]) -> list[tuple[int, ...]]:
         if head != word:
             children[head].append(word)
     return list(map(tuple, children))  # Half the size, since most words have none.
+
+
+def _ancestors(heads: list[int], word: int) -> Iterator[int]:
+    while heads[word] != word:
+        word = heads[word]
+        yield word
 
 
 def _without(heads: np.ndarray, dropped: np.ndarray) -> np.ndarray:

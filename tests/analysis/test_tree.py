@@ -5,6 +5,7 @@ import weakref
 import pytest
 from parses import annotate, parse, ples
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from spacy_scripts.analysis import Analysis, Tree, partitives
 from spacy_scripts.analysis.splitting import split
@@ -113,3 +114,17 @@ def test_a_docs_analysis_is_shared_until_its_parse_changes_and_goes_with_it():
     del doc
     gc.collect()
     assert latest() is None
+
+
+def test_joining_numbered_nouns_leaves_no_cycle():
+    dice, words = random.Random(0), "At noon Employee # 1 and Employee # 2 fell".split()
+    for _ in range(300):
+        order = dice.sample(range(len(words)), len(words))
+        heads = {word: dice.choice(order[: max(n, 1)]) for n, word in enumerate(order)}
+        heads = [heads[word] for word in range(len(words))]
+        tree = Tree(Doc(Vocab(), words, heads=heads, deps=["dep"] * len(words)))
+        assert len(tree.numbers) == 2
+        above = range(len(tree))
+        for _ in words:
+            above = [tree.heads[word] for word in above]
+        assert all(tree.heads[word] == word for word in above)
