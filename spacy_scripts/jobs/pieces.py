@@ -49,7 +49,7 @@ def _local_components(nlp: Language) -> list[str]:
 
 
 def _parse(nlp: Language, local: list[str], doc: Doc, keep_tensor: bool) -> None:
-    table = np.zeros((len(doc), len(_ATTRIBUTES + _ARCS)), np.uint64)
+    table: Any = np.zeros((len(doc), len(_ATTRIBUTES + _ARCS)), np.uint64)
     tensors = []
     for start, end, piece in _pieces(nlp, local, doc):
         table[start:end] = piece.to_array(_ATTRIBUTES + _ARCS)[: end - start]
@@ -62,7 +62,8 @@ def _parse(nlp: Language, local: list[str], doc: Doc, keep_tensor: bool) -> None
 
 def _pieces(nlp: Language, local: list[str], doc: Doc) -> Iterator[tuple[int, int, Doc]]:
     """Annotated copies of the Doc's tokens from each `start`, which hold good up to `end`."""
-    given, others = doc.to_array(_ATTRIBUTES), [n for n in nlp.pipe_names if n not in local]
+    given: Any = doc.to_array(_ATTRIBUTES)
+    others = [n for n in nlp.pipe_names if n not in local]
     start = 0
     while start < len(doc):
         tokens = doc[start : start + PIECE]
