@@ -11,6 +11,7 @@ from ..wordnet import nouns
 from ..wordnet.verbs import event_nouns, may_name_event, verb_lemma
 from .clauses import Clause, Clauses, is_extent
 from .document import Analysis
+from .event_nouns import false_event_nouns
 from .pairs import SLOT_REACH
 from .predicates import (
     Predicate,
@@ -85,14 +86,14 @@ class EncodedAnalysis(Analysis):
     @cached_property
     def _kinds(self) -> dict[int, str]:
         """The kind of each predicate, in text order."""
-        tree, kinds = self.tree, {}
+        tree, kinds, false = self.tree, {}, false_event_nouns(self.tree)
         odds = self.encoding.scores["kind"] + self._kind_biases()
         names = self.encoding.model.classes["kind"]
         for word, kind in enumerate(map(names.__getitem__, odds.argmax(axis=1).tolist())):
             if kind == VERB:
                 is_kept = tree.lemmas[word] != "be" and tree.pos[word] == "VERB"
             elif kind == NOUN:
-                is_kept = may_name_event(tree.lemmas[word])
+                is_kept = may_name_event(tree.lemmas[word]) and word not in false
             else:
                 is_kept = kind == STATE or kind == _ATTRIBUTE and is_descriptive(tree, word)
             if is_kept:

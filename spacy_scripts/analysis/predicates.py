@@ -8,6 +8,7 @@ from ..wordnet import nouns
 from ..wordnet.verbs import event_nouns, is_verb, verb_lemma, verb_of_noun
 from . import verbs
 from .clauses import Clause, Clauses
+from .event_nouns import false_event_nouns
 from .status import StatusRules
 from .tree import Tree
 
@@ -41,8 +42,10 @@ def find_predicates(clauses: Clauses) -> list[Predicate]:
     """The predicates in text order, by rules over the parse."""
     tree, status, events = clauses.tree, StatusRules(clauses), event_nouns()
     found = [Predicate(clauses[verb], VERB, status.of_verb(verb)) for verb in clauses.verbs()]
+    false = false_event_nouns(tree)
     for word, pos in enumerate(tree.pos):
-        if pos == "NOUN" and tree.lemmas[word] in events and tree.deps[word] != "compound":
+        is_event = tree.lemmas[word] in events and word not in false
+        if pos == "NOUN" and is_event and tree.deps[word] != "compound":
             found.append(Predicate(noun_clause(tree, word), NOUN, status.of_noun(word)))
         elif pos == "ADJ" and _is_state(tree, word):
             found.append(Predicate(state_clause(clauses, word), STATE, status.of_state(word)))

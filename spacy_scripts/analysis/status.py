@@ -104,6 +104,8 @@ class StatusRules:
         lemma = tree.lemmas[governor]
         if role == "without" or role == "of" and tree.words[tree.heads[noun] - 1] == "instead":
             return NEGATED
+        if role in ("dobj", "nsubjpass") and (status := self._of_needed(governor)):
+            return status
         is_definite = any(tree.words[c] in ("the", "this", "that") for c in tree.children[noun])
         if role in ("dobj", "nsubjpass", "for", "to", "of") and lemma in _OBJECTS:
             is_occasion = is_definite and lemma in ("wait", "offer") and role != "for"
@@ -114,6 +116,16 @@ class StatusRules:
         is_supported = lemma in _SUPPORTING and (lemma != "be" or role == "attr")
         follows_verb = is_supported or is_indefinite and role != "nsubj"
         return self.of_verb(governor) if follows_verb else HAPPENED
+
+    def _of_needed(self, verb: int) -> str | None:
+        """What was not needed did not happen, and what an injury "required" did."""
+        tree = self.tree
+        if tree.lemmas[verb] not in ("need", "require"):
+            return None
+        status = self.of_verb(verb)
+        is_past = tree.words[verb] == "required" and not self.clauses[verb].passive
+        is_result = is_past or tree.words[verb] == "requiring" and tree.deps[verb] != "pcomp"
+        return status if status == NEGATED or is_result else None
 
     def is_ruled_out(self, verb: int) -> bool:
         """Whether plain words say that a verb did not happen, or ask if it did."""

@@ -7,8 +7,17 @@ from .. import storage
 from .table import FOLDER, KIND, nouns
 
 EVENT_CATEGORIES = ("noun.act", "noun.event", "noun.process")
-# PropBank or WordNet has a predicate for each of these, but a story tells of nothing by them.
-_NO_EVENTS = frozenset("case cost end issue must price regard right thanks thing time way".split())
+# PropBank or WordNet has a predicate for each of these, but a story tells of nothing by them. They
+# are general words, rules and methods, and things. Chosen by reading the commonest event nouns of
+# EWT's training part and of real reviews and reports.
+_NO_EVENTS = frozenset(
+    """case cause chance cost end example factor instance issue means must name occasion opinion
+    option out price regard right role second section sort thanks thing time way
+    configuration constitution custom duty mechanism pattern procedure program programme regulation
+    requirement responsibility rule technology
+    bedding cribbing furnishing insulation market padding paperwork path piping residence rigging
+    scaffolding slice wiring""".split()
+)
 _DOUBLES = re.compile("[^aeiou]+[aeiou][^aeiouwxy]")  # "slop" gives slopped, never sloped.
 _ENDINGS = {
     "VBZ": (("s", ""), ("es", ""), ("ies", "y")),

@@ -113,6 +113,39 @@ VERBLESS = {
         "I/PRP/nsubj/2 never/RB/neg/2 minded=mind/VBD/ROOT/2 the/DT/det/4 delay/NN/dobj/2",
         [("mind(customer, O, O)", "verb", "negated"), ("delay(O)", "noun", "happened")],
     ),
+    "noun that a wound required": (
+        "burns=burn/NNS/nsubj/1 required=require/VBD/ROOT/1 hospitalization/NN/dobj/1",
+        [
+            ("burn(O)", "noun", "happened"),
+            ("require(O, O, O)", "verb", "happened"),
+            ("hospitalization(O)", "noun", "happened"),
+        ],
+    ),
+    "noun still required": (
+        "rules=rule/NNS/nsubj/1 require/VBP/ROOT/1 inspection/NN/dobj/1",
+        [("require(O, O, O)", "verb", "happened"), ("inspection(O)", "noun", "wanted")],
+    ),
+    "noun not needed": (
+        "I/PRP/nsubj/2 never/RB/neg/2 needed=need/VBD/ROOT/2 treatment/NN/dobj/2",
+        [("need(customer, O, O)", "verb", "negated"), ("treatment(O)", "noun", "negated")],
+    ),
+    "a method and a place are no events": (
+        "procedure/NN/ROOT/0 at/IN/prep/0 residence/NN/pobj/1",
+        [],
+    ),
+    "a noun in an idiom": (
+        "I/PRP/nsubj/1 paid=pay/VBD/ROOT/1 in/IN/prep/1 advance/NN/pobj/2",
+        [("pay(customer, O, O)", "verb", "happened")],
+    ),
+    "a noun that the text uses for a thing": (
+        "I/PRP/nsubj/1 lowered=lower/VBD/ROOT/1 the/DT/det/3 lift/NN/dobj/1 "
+        "the/DT/det/5 lift/NN/nsubj/6 stopped=stop/VBD/ROOT/6",
+        [("lower(customer, O, O)", "verb", "happened"), ("stop(O, O, O)", "verb", "happened")],
+    ),
+    "the same noun for an event": (
+        "the/DT/det/1 lift/NN/nsubj/2 began=begin/VBD/ROOT/2",
+        [("lift(O)", "noun", "happened"), ("begin(O, O, O)", "verb", "happened")],
+    ),
     "verb with no participant": (
         "music/NN/nsubj/1 stopped=stop/VBD/ROOT/1",
         [("stop(O, O, O)", "verb", "happened")],
