@@ -72,6 +72,9 @@ commands:
   - name: real-text-evaluate
     help: Score events, status, states, pronouns and the restaurant script on EWT, LitBank and reviews
     script: ['python -m research.encoder.evaluate "${vars.corpora}"']
+  - name: textacy-evaluate
+    help: Score textacy's triples on the same events of EWT (extra `peers`)
+    script: ['python -m research.encoder.textacy_evaluate "${vars.corpora}"']
 
   # Scores on FrameNet
   - name: framenet-fetch

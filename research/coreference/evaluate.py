@@ -41,6 +41,21 @@ def narrator_and_lemma(story: GoldStory) -> Clusters:
     return list(clusters.values())
 
 
+def nearest_noun(story: GoldStory) -> Clusters:
+    """That baseline, and each third-person pronoun joins the last noun that has its number."""
+    clusters = narrator_and_lemma(story)
+    cluster_of = {head: cluster for cluster in clusters for head in cluster}
+    last: dict[bool, int] = {}
+    for head in sorted(story.participants):
+        token = story.doc[head]
+        if token.lower_ in _THIRD_PERSON:
+            if (is_plural := token.lower_.startswith("the")) in last:
+                cluster_of[last[is_plural]].append(head)
+        elif _is_noun(token):
+            last[token.tag_ in ("NNS", "NNPS")] = head
+    return clusters
+
+
 def resolved(story: GoldStory, given: Given | None = None, method: str = "fast") -> Clusters:
     """The built-in resolver's clusters, alone or as the completion of `given`."""
     entities = Resolver.shipped()(story.read(method), given)
@@ -88,6 +103,7 @@ def main(inscript: Path, split: str = "test") -> None:
     given = [Given.on(coreferee(doc), s.tree) for doc, s in zip(docs, stories, strict=True)]
     systems = {
         "Narrator and same lemma": [narrator_and_lemma(story) for story in stories],
+        "The same, and nearest noun": [nearest_noun(story) for story in stories],
         "coreferee alone": [chains(doc) or [] for doc in docs],
         "coreferee, completed": list(map(resolved, stories, given)),
         "Built-in resolver, fast": list(map(resolved, stories)),

@@ -21,6 +21,7 @@ from research.corpora.restaurant import real_stories
 from research.labeler.evaluate import scores
 from spacy_scripts.chains import NOUN, STATE
 from spacy_scripts.script_set import METHODS, ScriptSet
+from spacy_scripts.scripts import load_script
 
 OUTPUT = Path("metrics/real-text.json")
 _KINDS = {"NOUN": NOUN, "ADJ": STATE}
@@ -108,7 +109,8 @@ def main(corpora: Path, split: str = "test") -> None:
     documents = read_ewt(corpora / "ewt", split)
     books = [book for book in load_books(corpora / "litbank") if book.split == split]
     restaurant = [story for story in real_stories(corpora) if story.split == split]
-    results = {}
+    nearest = [coreference.nearest_noun(book) for book in books]
+    results: dict[str, Any] = {"nearest noun": {"LitBank": coreference.score(books, nearest)}}
     for method in METHODS:
         nlp = spacy.load(PARSER, exclude=["ner"])
         nlp.add_pipe("participant_labeler", config={"script": "restaurant", "method": method})
@@ -120,6 +122,9 @@ def main(corpora: Path, split: str = "test") -> None:
                 books, [coreference.resolved(b, method=method) for b in books]
             ),
             "restaurant stories": scores(ScriptSet.load("restaurant", method), restaurant),
+            "restaurant stories, script file only": scores(
+                ScriptSet(method, False, {"restaurant": load_script("restaurant")}, []), restaurant
+            ),
             "food targets": food_scores(nlp, corpora / "accounts/restaurant_reviews.xml"),
             "cases": case_score(nlp, corpora / "cases/real_text.jsonl"),
         }
