@@ -1,6 +1,6 @@
 """A set of scripts with their weights, which labels a text's script, participants and steps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -13,9 +13,11 @@ from .participants.hypernyms import Senses
 from .participants.labeler import Labeler, Labeling
 from .participants.learned import labeler as learned
 from .participants.learned.classifier import Classifier
+from .participants.learned.edited import EditedLabeler
 from .participants.learned.training import Gold, own_examples, train_own
 from .participants.learned.vectors import WIDTH
-from .scripts import Script, boilerplate_words, bundled_scripts, load_script
+from .scripts import Script, boilerplate_words, bundled_scripts, load_script, original_of
+from .steps.listed import ListedSteps, under_edits
 from .steps.paraphrases import ParaphrasedSteps
 from .steps.tagger import StepTagger, verb_examples
 
@@ -116,9 +118,11 @@ class ScriptSet:
     detects: bool
     scripts: dict[str, Script]
     bundled: list[str]
-    """The scripts that have shipped weights, unlike a file of the same name."""
+    """The scripts that are bundled ones, or unchanged copies of them."""
     trained: dict[str, Weights] = field(default_factory=dict)
     """Weights that take the place of the shipped ones."""
+    edited: list[str] = field(default_factory=list)
+    """The edited copies of bundled scripts. They keep the shipped weights, under their edits."""
     boilerplate: Sequence[str] = ()
     """That of the corpus at hand, beside what the scripts list. It is not saved."""
 
@@ -126,6 +130,8 @@ class ScriptSet:
         check_method(self.method)
         self._labelers: dict[tuple[str, Senses | None], Labeler] = {}
         self._steps = {name: ParaphrasedSteps(script) for name, script in self.scripts.items()}
+        self._originals = {name: load_script(name) for name in self.edited}
+        self._original_steps = {name: ListedSteps(one) for name, one in self._originals.items()}
         for name, weights in self.trained.items():
             self.set_weights(name, weights)
 
@@ -148,8 +154,16 @@ class ScriptSet:
         if not scripts:
             raise ScriptsError("The list of scripts is empty. Name one, or use script='auto'.")
         detects = script == "auto" or not isinstance(script, str)
-        bundled = [source for source in dict.fromkeys(sources) if source in known]
-        return cls(method, detects, scripts, bundled)
+        return cls.of(scripts.values(), method, detects)
+
+    @classmethod
+    def of(cls, scripts: Iterable[Script], method: str, detects: bool = False) -> "ScriptSet":
+        """From scripts with distinct names. A copy of a bundled one gets its weights."""
+        named = {script.name: script for script in scripts}
+        originals = {name: original_of(script) for name, script in named.items()}
+        bundled = [name for name in named if originals[name] == named[name]]
+        edited = [name for name in named if originals[name] and name not in bundled]
+        return cls(method, detects, named, bundled, edited=edited)
 
     def __call__(
         self, analysis: Analysis, given: Given | None = None, senses: Senses | None = None
@@ -177,6 +191,9 @@ class ScriptSet:
         by_file = self._steps[name]
         if tagger:
             steps = tagger(analysis, labels, by_file.listed(analysis, labels))
+            if name in self._originals:
+                files = by_file.listed, self._original_steps[name]
+                steps = under_edits(steps, *(one.with_asides(analysis, labels) for one in files))
         else:
             steps = (by_file.listed if self.method == "wordnet" else by_file)(analysis, labels)
         return labeling._replace(steps={w: s for w, s in steps.items() if w not in boilerplate})
@@ -185,21 +202,22 @@ class ScriptSet:
         """The name of the text's script, or None if it belongs to none."""
         if not self.detects:
             return next(iter(self.scripts))
-        found = shipped_detector().probabilities(tree) if self.bundled else {}
-        known = {name: found[name] for name in self.bundled}
+        found = shipped_detector().probabilities(tree) if self.bundled or self.edited else {}
+        known = {name: found[name] for name in (*self.bundled, *self.edited)}
         return detect(tree, list(self.scripts), known, lambda name: self.labeler(name).hypernyms)
 
     def labeler(self, name: str, senses: Senses | None = None) -> Labeler:
         """What labels one script's participants, made when first needed."""
         if (name, senses) not in self._labelers:
-            script = self.scripts[name]
-            self._labelers[name, senses] = (
-                Labeler(script, senses)
-                if self.method == "wordnet"
-                else learned.LearnedLabeler(
-                    script, senses, self.weights(name).mentions, self.shared
-                )
-            )
+            script, original = self.scripts[name], self._originals.get(name)
+            if self.method == "wordnet":
+                labeler = Labeler(script, senses)
+            elif original and (own := shipped_weights(name, self.method).mentions):
+                labeler = EditedLabeler(script, original, senses, own, self.shared)
+            else:
+                own = self.weights(name).mentions
+                labeler = learned.LearnedLabeler(script, senses, own, self.shared)
+            self._labelers[name, senses] = labeler
         return self._labelers[name, senses]
 
     def tagger(self, name: str) -> StepTagger | None:
@@ -220,9 +238,16 @@ class ScriptSet:
         """A script's own weights."""
         if name in self.trained:
             return self.trained[name]
+        if name not in (*self.bundled, *self.edited):
+            return Weights()
         # A pipeline saved by another release may hold a bundled script with other labels.
-        if name in self.bundled and shipped_weights(name, self.method).fits(self.scripts[name]):
-            return shipped_weights(name, self.method)
+        script, shipped = self.scripts[name], shipped_weights(name, self.method)
+        if name in self.bundled and shipped.fits(script):
+            return shipped
+        if original := self._originals.get(name):
+            has_steps = original.steps.keys() <= script.steps.keys()
+            mentions = shipped.mentions if shipped.fits(script) else None
+            return Weights(mentions, shipped.tagger if has_steps else None)
         return Weights()
 
     def set_weights(self, name: str, weights: Weights) -> None:
@@ -233,13 +258,14 @@ class ScriptSet:
                 "not run. Keep method='best', or train them again with method='fast'."
             )
         self.trained[name] = weights
+        self._originals.pop(name, None)
         self._labelers.clear()
 
     def state(self) -> tuple[storage.Meta, storage.Arrays]:
         """What `storage` saves: the scripts, and any weights that were trained for them."""
         scripts = [script.to_dict() for script in self.scripts.values()]
         meta = {"method": self.method, "detects": self.detects, "bundled": self.bundled}
-        meta |= {"scripts": scripts, "trained": list(self.trained)}
+        meta |= {"scripts": scripts, "trained": list(self.trained), "edited": self.edited}
         arrays: storage.Arrays = {}
         for number, weights in enumerate(self.trained.values()):
             own_meta, own_arrays = weights.state(f"{number}_")
@@ -254,7 +280,8 @@ class ScriptSet:
         scripts = {entry["name"]: Script.from_dict(entry, source) for entry in meta["scripts"]}
         names = enumerate(meta["trained"])
         trained = {name: Weights.from_state(meta, arrays, f"{n}_") for n, name in names}
-        return cls(meta["method"], meta["detects"], scripts, meta["bundled"], trained)
+        edited = meta.get("edited", [])
+        return cls(meta["method"], meta["detects"], scripts, meta["bundled"], trained, edited)
 
     def __reduce__(self) -> tuple:
         # The labelers hold caches, which cannot be pickled.

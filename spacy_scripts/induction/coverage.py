@@ -15,7 +15,7 @@ from ..chains import STATE
 from ..corpus.dataframes import Rows
 from ..participants.labeler import Labeling
 from ..script_set import ScriptSet
-from ..scripts import Script, bundled_scripts, load_script
+from ..scripts import Script
 from ..steps.listed import ASIDE, ListedSteps
 from ..steps.phrases import occurrences
 from ..steps.verbs import NON_STEP_VERBS
@@ -134,8 +134,7 @@ def check(
     script: Script, docs: Iterable[Doc], method: str = "best", boilerplate: Sequence[str] = ()
 ) -> Coverage:
     """What a script's participants and steps catch in parsed stories, and what none does."""
-    bundled = script.name in bundled_scripts() and script == load_script(script.name)
-    labeler = ScriptSet(method, False, {script.name: script}, [script.name] if bundled else [])
+    labeler = ScriptSet.of([script], method)
     labeler.boilerplate = boilerplate
     coverage = Coverage(script.name, {label: LabelCoverage() for label in script.participants})
     coverage.steps = {step: LabelCoverage() for step in labeler.steps(script.name)}

@@ -1,7 +1,7 @@
 """Scripts: who and what takes part in a situation, and the files that say so."""
 
 from .boilerplate import boilerplate_words, find_boilerplate
-from .files import bundled_scripts, load_script
+from .files import bundled_scripts, load_script, original_of
 from .script import Participant, Script
 
 __all__ = [
@@ -11,4 +11,5 @@ __all__ = [
     "bundled_scripts",
     "find_boilerplate",
     "load_script",
+    "original_of",
 ]

@@ -60,6 +60,16 @@ def load_script(name_or_path: str | Path) -> Script:
     return Script.from_dict(_composed(contents), str(path))
 
 
+def original_of(script: Script) -> Script | None:
+    """The bundled script that this is a copy of: it has that name, and most of its participants."""
+    if script.name not in bundled_scripts():
+        return None
+    original = load_script(script.name)
+    kept = original.participants.keys() & script.participants.keys()
+    is_copy = script.protagonist == original.protagonist
+    return original if is_copy and 2 * len(kept) > len(original.participants) else None
+
+
 def _composed(value: Any) -> Any:
     """With each accent and its letter as one character, as the stories have them."""
     if isinstance(value, dict):

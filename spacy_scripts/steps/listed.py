@@ -35,11 +35,17 @@ class ListedSteps:
 
     def __call__(self, analysis: Analysis, labels: Mapping[int, str]) -> dict[int, str]:
         """The step of each predicate that has one. `labels` are those of `Labeling.labels`."""
+        found = self.with_asides(analysis, labels)
+        return {word: step for word, step in found.items() if step != ASIDE}
+
+    def with_asides(self, analysis: Analysis, labels: Mapping[int, str]) -> dict[int, str]:
+        """The same, with `ASIDE` for each predicate that is listed as no step."""
         tree, found = analysis.tree, {}
         for predicate in analysis.predicates if self._verbs else ():
             lemma = tree.lemmas[predicate.clause.verb]
             may_fit = lemma in self._verbs or predicate.kind == NOUN and verb_of_noun(lemma)
-            if may_fit and (step := self.step_of(occurrence(tree, predicate, labels))):
+            step = self.step_of(occurrence(tree, predicate, labels)) if may_fit else None
+            if step is not None:
                 found[predicate.clause.verb] = step
         return found
 
@@ -47,3 +53,12 @@ class ListedSteps:
         """An event's step, or `ASIDE`, or None if no entry fits it."""
         fitting = () if self._verbs.isdisjoint(event.verbs) else event.phrases()
         return next((self._step_of[p] for p in fitting if p in self._step_of), None)
+
+
+def under_edits(
+    tagged: Mapping[int, str], listed: Mapping[int, str], originally: Mapping[int, str]
+) -> dict[int, str]:
+    """A tagger's steps, but an edited file's wherever it and its original list a word unalike."""
+    edited = {word for word in (*listed, *originally) if listed.get(word) != originally.get(word)}
+    steps = {**tagged, **{word: listed.get(word, ASIDE) for word in edited}}
+    return {word: step for word, step in sorted(steps.items()) if step != ASIDE}

@@ -21,7 +21,7 @@ from .vectors import bag_vectors, directions
 FOLDER = storage.DATA / "labeler"
 KIND = "labeller"
 
-_CERTAIN = 20.0  # More than any sum of learned weights.
+CERTAIN = 20.0  # More than any sum of learned weights.
 # What the shared scores count for beside a script's own weights. Set on development stories.
 _SHARED_WEIGHT = 0.5
 _NARRATOR_BIAS = 1.5  # For "I" as the protagonist. Set by reading real reviews.
@@ -78,6 +78,7 @@ class LearnedLabeler(Labeler):
         self.features = MentionFeatures(self.hypernyms)
         self.labels = [None, *script.participants]
         self._columns = columns_of(self.shared, self.features.kinds)
+        self._own_columns = list(range(len(self.labels)))
         self._things = [kind not in _HUMAN_KINDS for kind in self.features.kinds]
 
     def __call__(self, analysis: Analysis, given: Given | None = None) -> Labeling:
@@ -107,7 +108,8 @@ class LearnedLabeler(Labeler):
     ) -> np.ndarray:
         """`others` are the labels that the text names, but for the protagonist."""
         if self.own:
-            scores = self.own.scores(described.inputs) + self.offsets(described.inputs)
+            scores = self.own.scores(described.inputs, self._own_columns)
+            scores = scores + self.offsets(described.inputs)
         else:
             scores = self.shared.scores(described.inputs, self._columns)
             self._constrain_to_script_file(scores, described)
@@ -116,17 +118,17 @@ class LearnedLabeler(Labeler):
         for row, (mention, number) in enumerate(described.mentions):
             named = mention.kind == "name" and mention.profile.person and mention.role == "nsubj"
             if named and not self.hypernyms.of(mention):
-                scores[row, self._things] -= _CERTAIN  # Bill is no bill, however he is spelt.
+                scores[row, self._things] -= CERTAIN  # Bill is no bill, however he is spelt.
             elif _is_no_one(tree, mention):
-                scores[row, 1:] -= _CERTAIN
+                scores[row, 1:] -= CERTAIN
             elif mention.kind in ("i", "we") and protagonist:
                 # Who tells of "the waiter" is not the waiter, unless they say so.
-                scores[row, others] -= _CERTAIN
+                scores[row, others] -= CERTAIN
                 scores[row, numbers[protagonist]] += _NARRATOR_BIAS
             elif mention.kind == "they" and is_narrated and protagonist and not self.own:
                 reason = draft.reasons[number]
                 if not reason or reason.label != protagonist:  # The narrator's party is "we".
-                    scores[row, numbers[protagonist]] -= _CERTAIN
+                    scores[row, numbers[protagonist]] -= CERTAIN
         return scores
 
     def _constrain_to_script_file(self, scores: np.ndarray, described: MentionInputs) -> None:
@@ -143,12 +145,12 @@ class LearnedLabeler(Labeler):
             if matches := self.hypernyms.of(mention):
                 best, is_whole = matches[0], mention.role != "compound" and not mention.measure
                 if best.score == 1:
-                    scores[row, self.features.numbers[best.label]] += _CERTAIN * is_whole
+                    scores[row, self.features.numbers[best.label]] += CERTAIN * is_whole
                 elif _is_far_fetched(mention.term, best.sense):
                     allowed[row, self.features.numbers[best.label]] = False
                 elif is_whole and self.hypernyms.is_unambiguous(mention.term):
-                    scores[row, 0] -= _CERTAIN
-        scores[~allowed] -= _CERTAIN
+                    scores[row, 0] -= CERTAIN
+        scores[~allowed] -= CERTAIN
 
     def _copy_entity_scores(
         self, logs: np.ndarray, mentions: list[tuple[Mention, int]], draft: Labeling
@@ -174,7 +176,7 @@ class LearnedLabeler(Labeler):
                 logs[row] = logs[first_judged[number]]
             else:
                 reason = draft.reasons[number]
-                logs[row] = -_CERTAIN
+                logs[row] = -CERTAIN
                 logs[row, self.features.numbers[reason.label] if reason else 0] = 0
         return set(copied)
 
