@@ -1,4 +1,4 @@
-"""The nouns that can name an event, but do not where they stand."""
+"""What WordNet and the context say of event nouns: which name no event, and what demands one."""
 
 from functools import lru_cache
 
@@ -12,6 +12,7 @@ _IDIOMS = {
 # Only a thing has a place behind or under it, is climbed or lowered, or tilts.
 _PLACES = frozenset("atop behind beneath beside down inside onto under underneath".split())
 _HANDLING = frozenset("climb elevate install lower mount park rotate tilt topple".split())
+_RULES_AND_BODIES = ("noun.cognition", "noun.communication", "noun.group")
 
 
 def false_event_nouns(tree: Tree) -> set[int]:
@@ -28,6 +29,12 @@ def false_event_nouns(tree: Tree) -> set[int]:
         or noun > 0
         and tree.words[noun] in _IDIOMS.get(tree.words[noun - 1], ())
     }
+
+
+def is_rule_or_body(lemma: str) -> bool:
+    """Whether a noun is like "policy" or "council", which may require what is never done."""
+    table = nouns()
+    return any(table.category(s.synset) in _RULES_AND_BODIES for s in table.senses(lemma)[:1])
 
 
 def _is_used_as_thing(tree: Tree, noun: int) -> bool:

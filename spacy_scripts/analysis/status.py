@@ -1,55 +1,10 @@
 """Whether the text presents an event as having happened and, if not, why not."""
 
 from ..chains import FAILED, FUTURE, HAPPENED, HYPOTHETICAL, NEGATED, WANTED
+from . import cues
 from .clauses import Clauses, is_negation
+from .event_nouns import is_rule_or_body
 
-
-def _table(**words: str) -> dict[str, str]:
-    return {word: status for status, own in words.items() for word in own.split()}
-
-
-_AUXILIARIES = _table(
-    future="will shall wo",
-    hypothetical="would could should might may must can ca ought cannot",
-)
-_ADVERBS = _table(failed="almost nearly", negated="hardly scarcely", wanted="please hopefully")
-_CONDITIONS = frozenset({"if", "unless", "whether", "lest"})
-_ASKING = frozenset({"how", "what", "when", "where", "which", "who", "why"})
-_NO_IDIOMS = frozenset({"doubt", "matter"})
-_NO_ONE = frozenset({"nobody", "noone", "none", "nothing", "neither"})
-# What a verb, adjective or noun says of the infinitive or gerund that completes it.
-_COMPLEMENTS = _table(
-    negated="unable impossible yet",
-    failed="""attempt avoid decline deny fail failure forget hesitate inability neglect omit
-    pretend refusal refuse reluctant struggle try unwilling""",
-    wanted="""advise ask beg demand desire eager encourage expect hope instruct invite long
-    mean need offer order plead prefer remind request seek tell urge wait want
-    warn willing wish""",
-    hypothetical="consider imagine likely recommend risk suggest suppose unlikely",
-    future="about agree due go intend plan prepare promise ready schedule threaten",
-)
-_FINITE_COMPLEMENTS = _table(
-    wanted="ask demand hope insist pray request wish",
-    hypothetical="doubt imagine pretend recommend suggest suppose",
-)
-_UNDONE_BY_NEGATION = frozenset({"fail", "forget", "hesitate", "neglect"})  # never fails to please
-_PRESUPPOSING = frozenset({"appreciate", "enjoy", "mind", "regret", "remember", "stop"})
-_BELIEVING = frozenset({"believe", "remember", "recall", "think"})
-_PREVENTING = frozenset({"ban", "bar", "block", "keep", "prevent", "prohibit", "stop"})
-_PERCEIVING = frozenset({"feel", "hear", "see", "smell", "taste", "tell"})
-_PICKED_OUT = frozenset({"first", "last", "next", "one", "only"})  # the first to arrive
-# What a verb or a noun says of an event noun that is its object.
-_OBJECTS = _table(
-    negated="absence lack",
-    failed="avoid decline deny prevent refuse reject",
-    wanted="""apply ask await beg chase claim demand deserve entitle expect hope need offer
-    owe plead qualify request require seek wait want wish eligible""",
-    future="plan promise schedule",
-)
-_SUPPORTING = frozenset(
-    "arrange arrive be come do get give grant happen have issue make obtain pay process provide "
-    "receive see send take".split()
-)
 _DEEPEST = 12  # Clauses above an event that are consulted. A bound keeps the time linear.
 
 
@@ -98,7 +53,7 @@ class StatusRules:
             is_modifier, noun = tree.deps[noun] == "compound", tree.heads[noun]
             joints = (tree.child(one, ("cc",)) for one in tree.conjuncts(noun))
             is_in_scope &= is_modifier or any(j and tree.words[j] in ("or", "nor") for j in joints)
-            if is_modifier and tree.lemmas[noun] in (*_OBJECTS, "form", "application"):
+            if is_modifier and tree.lemmas[noun] in (*cues.OBJECTS, "form", "application"):
                 return WANTED  # a refund request
         role, governor = tree.governor(noun)
         lemma = tree.lemmas[governor]
@@ -107,24 +62,25 @@ class StatusRules:
         if role in ("dobj", "nsubjpass") and (status := self._of_needed(governor)):
             return status
         is_definite = any(tree.words[c] in ("the", "this", "that") for c in tree.children[noun])
-        if role in ("dobj", "nsubjpass", "for", "to", "of") and lemma in _OBJECTS:
+        if role in ("dobj", "nsubjpass", "for", "to", "of") and lemma in cues.OBJECTS:
             is_occasion = is_definite and lemma in ("wait", "offer") and role != "for"
-            return HAPPENED if is_occasion else _OBJECTS[lemma]
+            return HAPPENED if is_occasion else cues.OBJECTS[lemma]
         if role not in ("dobj", "attr", "nsubj", "nsubjpass") or governor == noun:
             return HAPPENED
         is_indefinite = not is_definite and tree.child(noun, ("poss",)) is None
-        is_supported = lemma in _SUPPORTING and (lemma != "be" or role == "attr")
+        is_supported = lemma in cues.SUPPORTING and (lemma != "be" or role == "attr")
         follows_verb = is_supported or is_indefinite and role != "nsubj"
         return self.of_verb(governor) if follows_verb else HAPPENED
 
     def _of_needed(self, verb: int) -> str | None:
-        """What was not needed did not happen, and what an injury "required" did."""
+        """What was not needed did not happen, and what an injury, not a rule, "required" did."""
         tree = self.tree
         if tree.lemmas[verb] not in ("need", "require"):
             return None
         status = self.of_verb(verb)
-        is_past = tree.words[verb] == "required" and not self.clauses[verb].passive
-        is_result = is_past or tree.words[verb] == "requiring" and tree.deps[verb] != "pcomp"
+        subject = self.clauses[verb].subj
+        is_cause = subject is not None and not is_rule_or_body(tree.lemmas[subject])
+        is_result = is_cause and tree.words[verb] in ("required", "requiring")
         return status if status == NEGATED or is_result else None
 
     def is_ruled_out(self, verb: int) -> bool:
@@ -148,9 +104,9 @@ class StatusRules:
         for child in reversed(tree.children[verb]):
             dep, word = tree.deps[child], tree.words[child]
             if dep in ("aux", "auxpass") and self._is_modal(child, verb):
-                return _AUXILIARIES.get(word, HYPOTHETICAL)
-            if dep in ("advmod", "intj") and word in _ADVERBS and child < verb:
-                return _ADVERBS[word]
+                return cues.AUXILIARIES.get(word, HYPOTHETICAL)
+            if dep in ("advmod", "intj") and word in cues.ADVERBS and child < verb:
+                return cues.ADVERBS[word]
         is_main = tree.heads[verb] == verb
         return (
             HYPOTHETICAL
@@ -164,7 +120,7 @@ class StatusRules:
         for child in tree.children[verb]:
             word = tree.words[child]
             if tree.deps[child] == "mark":
-                if word in _CONDITIONS or tree.words[child : child + 2] == ["in", "case"]:
+                if word in cues.CONDITIONS or tree.words[child : child + 2] == ["in", "case"]:
                     return True
             elif word == "had" and tree.deps[verb] == "advcl" and subject is not None:
                 return child < subject < verb
@@ -173,9 +129,9 @@ class StatusRules:
     def _is_modal(self, auxiliary: int, verb: int) -> bool:
         """Whether an auxiliary leaves its verb unreal. "We could see" and "we'd eaten" are real."""
         tree, word = self.tree, self.tree.words[auxiliary]
-        if word not in _AUXILIARIES and tree.tags[auxiliary] != "MD":
+        if word not in cues.AUXILIARIES and tree.tags[auxiliary] != "MD":
             return False
-        is_perceived = word == "could" and tree.lemmas[verb] in _PERCEIVING
+        is_perceived = word == "could" and tree.lemmas[verb] in cues.PERCEIVING
         stands_for_had = word == "'d" and tree.tags[verb] in ("VBN", "VBD")
         return not (is_perceived or stands_for_had) or "have" in tree.words[auxiliary:verb]
 
@@ -198,9 +154,11 @@ class StatusRules:
             return HAPPENED
         above = self.of_verb(head, depth)
         if role == "ccomp":
-            is_doubted = above == NEGATED and tree.lemmas[head] in _BELIEVING
+            is_doubted = above == NEGATED and tree.lemmas[head] in cues.BELIEVING
             usual = HYPOTHETICAL if is_doubted else HAPPENED
-            return _FINITE_COMPLEMENTS.get(tree.lemmas[head], usual) if verb > head else HAPPENED
+            return (
+                cues.FINITE_COMPLEMENTS.get(tree.lemmas[head], usual) if verb > head else HAPPENED
+            )
         is_timeless = is_bare or not helpers and tree.tags[verb] in ("VBP", "VBZ")
         is_reason = any(tree.words[c] in ("because", "as", "since") for c in tree.children[verb])
         return (
@@ -216,7 +174,7 @@ class StatusRules:
             return NEGATED
         above = self.of_verb(first, depth)
         marker = tree.child(first, ("mark",))
-        if marker is not None and tree.words[marker] in _CONDITIONS:
+        if marker is not None and tree.words[marker] in cues.CONDITIONS:
             return above
         has_subject = tree.child(verb, ("nsubj", "nsubjpass")) is not None
         is_contrast = any(tree.words[c] == "but" for c in tree.children[first] if c < verb)
@@ -233,7 +191,7 @@ class StatusRules:
         word, governor = tree.words[preposition], tree.heads[preposition]
         if word == "of" and tree.words[preposition - 1] == "instead" or word in ("than", "without"):
             return NEGATED
-        if word == "from" and tree.lemmas[governor] in _PREVENTING:
+        if word == "from" and tree.lemmas[governor] in cues.PREVENTING:
             return FAILED
         if tree.lemmas[governor] in ("forward", "plan", "think", "hope", "chance", "intention"):
             return FUTURE if tree.lemmas[governor] in ("forward", "plan") else HYPOTHETICAL
@@ -257,9 +215,9 @@ class StatusRules:
             above = (
                 self.of_state(head) if tree.pos[head] == "ADJ" and depth < _DEEPEST else HAPPENED
             )
-        if above == NEGATED and lemma in _UNDONE_BY_NEGATION:
+        if above == NEGATED and lemma in cues.UNDONE_BY_NEGATION:
             return HAPPENED
-        if lemma in _PRESUPPOSING and not is_infinitive:
+        if lemma in cues.PRESUPPOSING and not is_infinitive:
             return HAPPENED
         if (
             lemma == "go"
@@ -268,25 +226,27 @@ class StatusRules:
             and not is_infinitive
         ):
             return above  # went to get it; tried calling
-        if lemma in _COMPLEMENTS and (
+        if lemma in cues.COMPLEMENTS and (
             role != "advcl" or lemma in ("wait", "ask") or governor != head
         ):
-            return _COMPLEMENTS[lemma]
+            return cues.COMPLEMENTS[lemma]
         if lemma in ("like", "love") and above == HYPOTHETICAL:
             return WANTED
         if any(tree.words[child] == "too" for child in tree.children[governor]):
             return NEGATED
         if role in ("acl", "relcl"):
-            is_picked_out = tree.words[head] in _PICKED_OUT or tree.words[head - 1] in _PICKED_OUT
+            is_picked_out = (
+                tree.words[head] in cues.PICKED_OUT or tree.words[head - 1] in cues.PICKED_OUT
+            )
             return HAPPENED if is_picked_out else HYPOTHETICAL
         return above
 
     def _is_no_one(self, noun: int) -> bool:
         """Whether a phrase is like "nobody", "no waiter" or "not one server"."""
         words = self.tree.words
-        if words[noun] in _NO_ONE:
+        if words[noun] in cues.NO_ONE:
             return words[noun + 1 : noun + 2] != ["but"]
-        if words[noun] in _NO_IDIOMS:
+        if words[noun] in cues.NO_IDIOMS:
             return False
         for child in self.tree.children[noun]:
             is_not_one = child > 0 and words[child - 1] == "not" and words[child] in ("one", "a")
@@ -299,7 +259,7 @@ class StatusRules:
         tree, children = self.tree, self.tree.children[root]
         is_asked = any(child > root and tree.words[child].startswith("?") for child in children)
         opening = tree.words[tree.sentence_start(root) : root]
-        return is_asked and _ASKING.isdisjoint(opening)
+        return is_asked and cues.ASKING.isdisjoint(opening)
 
     def _is_imperative(self, root: int) -> bool:
         tree = self.tree

@@ -125,6 +125,10 @@ VERBLESS = {
         "rules=rule/NNS/nsubj/1 require/VBP/ROOT/1 inspection/NN/dobj/1",
         [("require(O, O, O)", "verb", "happened"), ("inspection(O)", "noun", "wanted")],
     ),
+    "noun that a rule required": (
+        "policy/NN/nsubj/1 required=require/VBD/ROOT/1 inspection/NN/dobj/1",
+        [("require(O, O, O)", "verb", "happened"), ("inspection(O)", "noun", "wanted")],
+    ),
     "noun not needed": (
         "I/PRP/nsubj/2 never/RB/neg/2 needed=need/VBD/ROOT/2 treatment/NN/dobj/2",
         [("need(customer, O, O)", "verb", "negated"), ("treatment(O)", "noun", "negated")],
