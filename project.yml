@@ -3,6 +3,7 @@ description: >-
   Script knowledge for spaCy. `all` needs no outside corpus. To run it on your own stories, add
   `. --vars.texts PATH --vars.script NAME_OR_FILE`. The commands that read InScript take its folder
   or zip from `--vars.inscript`, and the other corpora from the folder `--vars.corpora`.
+  All but the commands of `all` need `pip install ".[experiments]"`.
   Scores go to metrics/, and shipped models to spacy_scripts/data/.
 
 vars:
