@@ -1,7 +1,7 @@
 """MCScript2.0 (Ostermann, Roth and Pinkal, 2019), with the labels of Zhai and others (2022)."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
@@ -39,6 +39,14 @@ def labeled_stories(corpora: Path) -> list[GoldStory]:
         name = f"mcscript/labelled/{number}"
         stories.append(GoldStory(name, row["scenario"], "all", doc, participants, events, []))
     return stories
+
+
+def scenario_texts(corpora: Path) -> dict[str, list[str]]:
+    """The raw texts of each unlabeled scenario."""
+    texts = defaultdict(list)
+    for row in srsly.read_gzip_jsonl(corpora / "mcscript/unlabelled.jsonl.gz"):
+        texts[row["scenario"]].append("".join(_spaced(row["words"])))
+    return dict(texts)
 
 
 def everyday_stories(corpora: Path) -> list[tuple[str, Doc]]:

@@ -21,6 +21,14 @@ NOTHING_TO_LEARN = (
     "No story has an event with a participant, so there is nothing to learn. "
     "Check that the script fits the stories, with `spacy-scripts check`."
 )
+# The next two were set by judgement.
+UNSEEN_PREDICATES = 2000
+"""How many predicates share the probability of a new one."""
+NON_STEP_WEIGHT = 0.02
+"""The weight of an event outside the script, when steps are asked for."""
+
+Predicate = tuple[str, str | None]
+"""A verb and its particle."""
 
 
 class WrongScriptError(ScriptsError):

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...chains import SLOTS, Event, distinct_ples
+from ...chains import SLOTS, VERB, Event, distinct_ples
 
 Clause = list[Event]
 """The PLEs of one verb: there are several if its arguments are conjoined."""
@@ -15,7 +15,7 @@ Clause = list[Event]
 def group_by_verb(events: Iterable[Event]) -> list[Clause]:
     """The PLEs among the events, grouped by the verb that they come from."""
     clauses: list[Clause] = []
-    for event in distinct_ples(events).values():
+    for event in distinct_ples([event for event in events if event.kind == VERB]).values():
         if clauses and event.token >= 0 and event.token == clauses[-1][0].token:
             clauses[-1].append(event)
         else:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...chains import SLOTS, Event, Key
-from ..base import Pair
+from ..base import Pair, Predicate
 
 UNLABELLED = ""
 OTHERS = ["predicate=", "cast="]
@@ -25,9 +25,6 @@ UNIGRAM_DISCOUNT, UNIGRAM_FLOOR, UNIGRAM_WEIGHT = 0.5, 0.02, 2
 """They shape the distribution over predicates that every column backs off to."""
 LEAST_FREED = 0.05
 """The mass that a column has for unseen cells even if nothing was discounted."""
-
-Predicate = tuple[str, str | None]
-"""A verb and its particle."""
 
 
 class Arguments(NamedTuple):

@@ -1,184 +1,174 @@
-"""The predictor: every answer is a marginal of one distribution over the table of outcomes.
+"""The default predictor: a mixture of the pretrained model and a script's own reweighed counts."""
 
-    P(predicate, arguments | context) ~ count(predicate, arguments) * a(predicate) * b(arguments)
-
-The counts are smoothed, and the networks give the factors a and b from the context.
-"""
-
-from collections.abc import Iterable, Mapping, Sequence
+import random
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
 from ... import storage
-from ...chains import Chain, Event
+from ...chains import Chain
 from ...errors import ScriptsError
+from ...scripts import Script
 from ..base import KIND, SHIPPED, Gap, Predictor
+from ..pretrained.model import PretrainedModel
+from ..pretrained.network import Network, shipped_network
+from ..pretrained.terms import Meanings
 from ..scoring import log
-from .contexts import NOBODY, WINDOW, Contexts, EncodedClauses, GapBounds
 from .ensemble import Ensemble
-from .features import Clause, group_by_verb
-from .network import Network, count_factors
-from .outcomes import UNLABELLED, Outcomes
-from .training import train_together
+from .outcomes import Outcomes
+from .reweighed import ReweighedCounts
+from .training import Sample, train_together
 
 SHIPPED_FILE = SHIPPED / "bundled.neural.npz"
 SHIPPED_KIND = f"set of {KIND}s"
-BATCH = 256
-SURPRISAL_MEMBERS = 2
-"""How many of the networks give the surprisal, which runs on every Doc and so must be cheap."""
-# The next three were set by judgement.
-UNSEEN_PREDICATES = 2000
-"""How many predicates share the probability of a new one."""
-OTHER_LABEL_WEIGHT = 1e-3
-"""The weight of a slot that holds another label than the one asked about."""
-NON_STEP_WEIGHT = 0.02
-"""The weight of an event outside the script, when steps are asked for."""
+ADAPTING_STORIES = 1000
+MOST_SHARE, HALFWAY_EVENTS = 0.6, 600
+"""The counts' share of the mixture grows with the events counted, and is half of its most at so
+many. Chosen on InScript's development stories and on real reviews and reports."""
 
 
 class NeuralPredictor(Predictor):
-    """Counts of events, reweighed by an ensemble of networks that read both sides of a gap.
+    """A model of a script file has no counts, and one that 0.1.0 saved has nothing pretrained.
 
     With `steps_only`, a gap is taken to hide a step of the script (an event with an event type),
     and asides such as "I decided" rank low. Surprisal always counts all events.
     """
 
     method = "neural"
+    reads_verbless = True
 
-    def __init__(self, ensemble: Ensemble, outcomes: Outcomes, steps_only: bool = False) -> None:
-        self.ensemble, self.outcomes, self.steps_only = ensemble, outcomes, steps_only
-        self.pairs, self.ples = list(outcomes.pairs), list(outcomes.ples)
+    def __init__(
+        self,
+        pretrained: PretrainedModel | None,
+        counts: ReweighedCounts | None,
+        steps_only: bool = False,
+    ) -> None:
+        self.pretrained, self.counts, self.steps_only = pretrained, counts, steps_only
+        widest = pretrained or counts
+        assert widest is not None
+        self.pairs, self.ples = widest.pairs, widest.ples
+        events = counts.outcomes.counts.sum() if counts else 0
+        self._share = MOST_SHARE * events / (events + HALFWAY_EVENTS) if pretrained else 1
 
     @classmethod
     def train(
-        cls, chains: Iterable[Chain], *, steps: bool = False, **options: Any
+        cls, chains: Iterable[Chain], *, steps: bool = False, seed: int = 0, **options: Any
     ) -> "NeuralPredictor":
-        """A model of the stories. The other options are `members`, `epochs` and `seed`."""
-        ensemble, (outcomes,) = train_together({"": chains}, **options)
-        model = cls(ensemble, outcomes)
+        """A model of the stories. The other options are `members` and `epochs`."""
+        sample = Sample[Chain](ADAPTING_STORIES, seed)
+
+        def sampling() -> Iterator[Chain]:
+            for chain in chains:
+                if any(event.is_ple for event in chain.events):
+                    sample.add(chain)
+                    yield chain
+
+        ensemble, (outcomes,) = train_together({"": sampling()}, seed=seed, **options)
+        model = cls.adapted(ReweighedCounts(ensemble, outcomes), sample.items, shipped_network())
         return model.for_steps() if steps else model
 
+    @classmethod
+    def adapted(
+        cls, counts: ReweighedCounts, chains: Sequence[Chain], network: Network
+    ) -> "NeuralPredictor":
+        """The counts of some stories, with the network adapted to them."""
+        shuffled = random.Random(0).sample(chains, len(chains))
+        scripts = {chain.script or "" for chain in chains}
+        script = scripts.pop() if len(scripts) == 1 else ""
+        return cls(PretrainedModel.adapted(network, script, shuffled, counts.ples), counts)
+
+    @classmethod
+    def of_script(cls, script: Script) -> "NeuralPredictor":
+        """The pretrained model alone, which knows the script by the words in its file."""
+        model = cls(PretrainedModel.of_script(shipped_network(), Meanings.in_file(script)), None)
+        model.scripts = frozenset([script.name])
+        return model
+
+    @cached_property
+    def participants(self) -> set[str]:
+        if self.pretrained:
+            return set(self.pretrained.reader.fillers.labels)
+        return super().participants
+
     def for_steps(self) -> "NeuralPredictor":
-        if not self.outcomes.is_step.any():
+        if self.counts and not self.counts.outcomes.is_step.any():
             raise ScriptsError(
                 "No event of this model's training stories was a step, so it cannot rank steps "
                 "only. Add `steps:` to the script file, and train it again."
             )
-        return self._for_steps
-
-    @cached_property
-    def _for_steps(self) -> "NeuralPredictor":
-        return NeuralPredictor(self.ensemble, self.outcomes, steps_only=True)
+        if self.pretrained and not (self.counts or self.pretrained.reader.fillers.steps):
+            raise ScriptsError("The script has no steps to rank. Add `steps:` to its file.")
+        return NeuralPredictor(self.pretrained, self.counts, steps_only=True)
 
     def pair_scores(self, gaps: Sequence[Gap]) -> np.ndarray:
-        outcomes = self.outcomes
-        unlabelled = outcomes.labels[UNLABELLED]
-        asked = [outcomes.labels.get(gap.participant, unlabelled) for gap in gaps]
-        of_rows, of_columns = self._ask(gaps, asked)
-        roles = outcomes.roles[asked] + OTHER_LABEL_WEIGHT * outcomes.roles.sum(axis=0)
-        joint = np.tensordot(roles * of_columns[:, None], self._table, (2, 1)) * of_rows[:, None]
-        joint /= joint.sum(axis=(1, 2), keepdims=True)
-        of_verbs = np.add.reduceat(joint, outcomes.first_row_of_verb, axis=2)
-        slots, verbs = np.array(list(outcomes.pairs.values())).T
-        return log(of_verbs[:, slots, verbs])
+        return self.scores(gaps)[0]
 
     def ple_scores(self, gaps: Sequence[Gap]) -> np.ndarray:
-        outcomes = self.outcomes
-        asked = [outcomes.labels.get(gap.participant, NOBODY) for gap in gaps]
-        of_rows, of_columns = self._ask(gaps, asked)
-        of_columns *= outcomes.appearances[asked]
-        rows, triples = np.array(list(outcomes.ples.values())).T
-        joint = of_rows[:, rows] * (of_columns @ self._cells(rows, triples).T)
-        return log(joint / self._total(of_rows, of_columns)[:, None])
+        return self.scores(gaps)[1]
+
+    def scores(self, gaps: Sequence[Gap]) -> tuple[np.ndarray, np.ndarray]:
+        pairs, ples = (
+            np.zeros((len(gaps), len(own)), np.float32) for own in (self.pairs, self.ples)
+        )
+        if self.pretrained:
+            pairs, ples = self.pretrained.probabilities(gaps, self.steps_only)
+            pairs *= 1 - self._share
+            ples *= 1 - self._share
+        if self.counts:
+            own_pairs, own_ples = self.counts.probabilities(gaps, self.steps_only)
+            pairs[:, self._counted_pairs] += self._share * own_pairs
+            ples[:, : len(self.counts.ples)] += self._share * own_ples
+        return log(pairs), log(ples)
 
     def surprisal(self, chains: Sequence[Chain]) -> list[np.ndarray]:
-        stories = [group_by_verb(chain.events) for chain in chains]
-        clauses = [clause for story in stories for clause in story]
-        places = np.array([place for story in stories for place in range(len(story))], int)
-        bits = [np.zeros(0)]
-        for begin in range(0, len(clauses), BATCH):
-            lead, end = min(begin, WINDOW), begin + BATCH
-            bits.append(self._bits(clauses[begin - lead : end], places[begin:end]))
-        ends = np.cumsum([0, *(sum(map(len, story)) for story in stories)])
-        return np.split(np.concatenate(bits), ends)[1:-1]
+        parts = (self.pretrained, 1 - self._share), (self.counts, self._share)
+        found = sum(share * part.next_probabilities(chains) for part, share in parts if part)
+        return np.split(-np.log2(found), np.cumsum([0, *(len(c.ples) for c in chains)]))[1:-1]
 
     def state(self) -> tuple[storage.Meta, storage.Arrays]:
-        meta, arrays = self.ensemble.state()
-        return meta | {"outcomes": self.outcomes.to_json(), "steps": self.steps_only}, arrays
+        """The network is saved too, so that a later release's cannot change the answers."""
+        meta: storage.Meta = {"steps": self.steps_only}
+        arrays: storage.Arrays = {}
+        if self.counts:
+            own, arrays = self.counts.ensemble.state()
+            meta |= own | {"outcomes": self.counts.outcomes.to_json()}
+        if self.pretrained:
+            meta["network"], graphs = self.pretrained.reader.network.state()
+            meta["pretrained"], adaptation = self.pretrained.state()
+            arrays = arrays | graphs | adaptation
+        return meta, arrays
 
     @classmethod
     def from_state(cls, meta: Mapping[str, Any], arrays: storage.Arrays) -> "NeuralPredictor":
-        outcomes = Outcomes.from_json(meta["outcomes"])
-        return cls(Ensemble.from_state(meta, arrays), outcomes, meta["steps"])
+        pretrained = counts = None
+        if "pretrained" in meta or "network" in meta:
+            network = Network.from_state(meta["network"], arrays)
+            pretrained = PretrainedModel.from_state(network, meta["pretrained"], arrays)
+        if "outcomes" in meta or "features" in meta:
+            outcomes = Outcomes.from_json(meta["outcomes"])
+            counts = ReweighedCounts(Ensemble.from_state(meta, arrays), outcomes)
+        return cls(pretrained, counts, meta["steps"])
 
     @classmethod
     def shipped(cls, script: str) -> "NeuralPredictor | None":
-        ensemble, scripts = _shipped()
+        ensemble, scripts, arrays = _shipped()
         if script not in scripts:
             return None
-        return cls(ensemble, Outcomes.from_json(scripts[script]["outcomes"]))
+        own = {name.removeprefix(f"{script}."): array for name, array in arrays.items()}
+        return cls(
+            PretrainedModel.from_state(shipped_network(), scripts[script]["pretrained"], own),
+            ReweighedCounts(ensemble, Outcomes.from_json(scripts[script]["outcomes"])),
+        )
 
     @cached_property
-    def _table(self) -> np.ndarray:
-        return self.outcomes.smoothed(self.outcomes.counts)
-
-    @cached_property
-    def _networks(self) -> list[Network]:
-        script = self.ensemble.vocabulary.for_script(self.outcomes)
-        return [Network(weights, script) for weights in self.ensemble.networks]
-
-    def _ask(self, gaps: Sequence[Gap], asked: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
-        clauses = [[Event("")]]  # The clauses cannot be empty, though a context may be.
-        bounds = []
-        for gap, label in zip(gaps, asked, strict=True):
-            before, after = group_by_verb(gap.before), group_by_verb(gap.after)
-            first = len(clauses)
-            clauses += before[-WINDOW:]
-            start = len(clauses)
-            clauses += after[:WINDOW]
-            bounds.append((first, start, start, len(clauses), label))
-        columns = np.array(bounds, int).reshape(-1, len(GapBounds._fields)).T
-        of_rows, of_columns = self._factors(clauses, GapBounds(*columns), self._networks)
-        if self.steps_only:
-            of_columns[:, ~self.outcomes.is_step] *= NON_STEP_WEIGHT
-        return of_rows, of_columns
-
-    def _bits(self, clauses: Sequence[Clause], places: np.ndarray) -> np.ndarray:
-        """The surprisal of the PLEs of the last clauses, given each one's place in its story."""
-        outcomes, lead = self.outcomes, len(clauses) - len(places)
-        start = np.arange(lead, len(clauses))
-        bounds = GapBounds(start - places, start, start, start, np.full(len(start), NOBODY))
-        of_rows, of_columns = self._factors(clauses, bounds, self._networks[:SURPRISAL_MEMBERS])
-        gaps, rows, triples = np.array(
-            [
-                (n, *outcomes.locate(ple))
-                for n, clause in enumerate(clauses[lead:])
-                for ple in clause
-            ]
-        ).T
-        joint = of_rows[gaps, rows] * (of_columns[gaps] * self._cells(rows, triples)).sum(axis=1)
-        sharing = np.where(rows == len(outcomes.predicates), UNSEEN_PREDICATES, 1)
-        sharing *= np.where(triples == len(outcomes.triples), len(outcomes.labels) ** 2, 1)
-        return np.log2(self._total(of_rows, of_columns)[gaps] * sharing / joint)
-
-    def _factors(
-        self, clauses: Sequence[Clause], bounds: GapBounds, networks: Sequence[Network]
-    ) -> tuple[np.ndarray, np.ndarray]:
-        encoded = EncodedClauses.of(clauses, self.ensemble.vocabulary.words, self.outcomes)
-        contexts = Contexts.of(encoded, bounds)
-        scores = np.mean([network.forward(contexts)[0] for network in networks], axis=0)
-        return count_factors(scores, len(self._table))
-
-    def _cells(self, rows: np.ndarray, triples: np.ndarray) -> np.ndarray:
-        """For each PLE, its row of the table, with only the columns that have its labels."""
-        return self._table[rows] * (self.outcomes.triple_of_column == triples[:, None])
-
-    def _total(self, of_rows: np.ndarray, of_columns: np.ndarray) -> np.ndarray:
-        return ((of_rows @ self._table) * of_columns).sum(axis=1)
+    def _counted_pairs(self) -> list[int]:
+        columns = {pair: column for column, pair in enumerate(self.pairs)}
+        return [columns[pair] for pair in self.counts.pairs] if self.counts else []
 
 
 @cache
-def _shipped() -> tuple[Ensemble, dict[str, Any]]:
+def _shipped() -> tuple[Ensemble, dict[str, Any], storage.Arrays]:
     meta, arrays = storage.load(SHIPPED_FILE, SHIPPED_KIND)
-    return Ensemble.from_state(meta, arrays), meta["scripts"]
+    return Ensemble.from_state(meta, arrays), meta["scripts"], arrays

@@ -3,20 +3,20 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from thinc.api import Adam
 
 from ...chains import Chain
 from ...errors import ScriptsError
-from ..base import NOTHING_TO_LEARN
+from ..base import NOTHING_TO_LEARN, Predicate
 from .contexts import asking_features
 from .data import TrainingData
 from .ensemble import Ensemble, Vocabulary
 from .features import Clause, Features, describe, group_by_verb
 from .network import Weights, initial_weights
-from .outcomes import OTHERS, Arguments, Outcomes, Predicate, outcome_of
+from .outcomes import OTHERS, Arguments, Outcomes, outcome_of
 
 # The limits bound time and memory. They, the rates and the batches were set by judgement.
 LONGEST_STORY = 100
@@ -32,6 +32,24 @@ BATCH_STORIES, LEAST_BATCHES = 6, 10
 ADAM: dict[str, Any] = {"beta1": 0.5, "beta2": 0.98, "eps": 1e-4}
 """The best of five settings on InScript's development stories."""
 
+Item = TypeVar("Item")
+
+
+class Sample(Generic[Item]):
+    """An even sample of a stream."""
+
+    def __init__(self, size: int, seed: int) -> None:
+        self.items: list[Item] = []
+        self._size, self._met, self._rng = size, 0, random.Random(seed)
+
+    def add(self, item: Item) -> None:
+        """Offer it the next item."""
+        if self._met < self._size:
+            self.items.append(item)
+        elif (place := self._rng.randint(0, self._met)) < self._size:
+            self.items[place] = item
+        self._met += 1
+
 
 def train_together(
     corpora: Mapping[str, Iterable[Chain]], *, members: int = 2, epochs: int = 12, seed: int = 0
@@ -39,7 +57,7 @@ def train_together(
     """`members` networks that serve all the scripts, and the counts of each script."""
     if members < 1 or epochs < 1:
         raise ScriptsError(f"Give 1 or more members and epochs, not {members} and {epochs}.")
-    read = [_read(script, chains, random.Random(seed)) for script, chains in corpora.items()]
+    read = [_read(script, chains, seed) for script, chains in corpora.items()]
     vocabulary = _vocabulary(read)
     datasets = [TrainingData(stories, vocabulary, outcomes) for stories, outcomes in read]
     networks = [
@@ -65,21 +83,16 @@ def _train_network(
     return weights
 
 
-def _read(
-    script: str, chains: Iterable[Chain], rng: random.Random
-) -> tuple[list[list[Clause]], Outcomes]:
+def _read(script: str, chains: Iterable[Chain], seed: int) -> tuple[list[list[Clause]], Outcomes]:
     """An even sample of the stories and the counts of all, in one pass."""
     seen: Counter[tuple[Predicate, Arguments]] = Counter()
-    sample: list[list[Clause]] = []
-    for number, story in enumerate(_stories(chains)):
+    sample = Sample[list[Clause]](MOST_STORIES, seed)
+    for story in _stories(chains):
         seen.update(outcome_of(event) for clause in story for event in clause)
-        if number < MOST_STORIES:
-            sample.append(story)
-        elif (place := rng.randint(0, number)) < MOST_STORIES:
-            sample[place] = story
-    if not sample:
+        sample.add(story)
+    if not sample.items:
         raise ScriptsError(NOTHING_TO_LEARN)
-    return sample, Outcomes.count(script, seen)
+    return sample.items, Outcomes.count(script, seen)
 
 
 def _stories(chains: Iterable[Chain]) -> Iterator[list[Clause]]:

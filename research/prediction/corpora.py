@@ -1,0 +1,125 @@
+"""The stories that the predictor is pretrained on, as chains, grouped by their situation.
+
+Stories of a bundled script have its labels and steps. In the others, the narrator is a
+participant, and so is each noun that recurs in the situation.
+"""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import spacy
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from research.corpora.ewt import read_ewt
+from research.corpora.gold import CACHE, PARSER
+from research.corpora.labeled import LabeledText
+from research.corpora.mcscript import scenario_texts
+from research.corpora.restaurant import ASSETS
+from spacy_scripts import storage
+from spacy_scripts.chains import Argument, Chain, Event, decode, encode
+from spacy_scripts.events import chain_of
+
+NARRATOR = "narrator"
+LEAST_SHARE = 0.1
+"""A noun is a participant if this share of a situation's stories have it, and two or more do."""
+Situations = dict[str, list[Chain]]
+
+
+def everyday(corpora: Path) -> Situations:
+    """MCScript's scenarios."""
+    return {name: with_nouns(name, texts) for name, texts in scenario_texts(corpora).items()}
+
+
+def written(name: str) -> dict[str, list[str]]:
+    """The model-written texts of each situation: plain "stories", or "accounts" of troubles."""
+    texts = defaultdict(list)
+    for line in (ASSETS / "written" / f"{name}.tsv").read_text("utf-8").splitlines()[1:]:
+        situation, text = line.split("\t")
+        texts[situation].append(text)
+    return dict(texts)
+
+
+def web_and_fiction(corpora: Path) -> Situations:
+    """EWT's training documents by genre, and LitBank's training books, each on its own."""
+    texts = defaultdict(list)
+    for document in read_ewt(corpora / "ewt", "train"):
+        texts[f"ewt {document['genre']}"].append(document["text"])
+    for number, book in enumerate(srsly.read_gzip_jsonl(corpora / "litbank/books.jsonl.gz")):
+        if number % 10 > 1:
+            sentences = map(LabeledText.joined, book["sentences"])
+            lines = ["".join(map(str.__add__, s.words, s.spaces)) for s in sentences]
+            texts[f"book {number}"] = [
+                " ".join(lines[first : first + 12]) for first in range(0, len(lines), 12)
+            ]
+    return {name: with_nouns(name, own) for name, own in texts.items()}
+
+
+def with_script(script: str, texts: Sequence[str]) -> list[Chain]:
+    """The chains of raw texts, with the labels and steps of a bundled script."""
+    return _cached(script, texts, lambda: map(chain_of, _pipeline(script).pipe(texts)))
+
+
+def with_nouns(name: str, texts: Sequence[str]) -> list[Chain]:
+    """The chains of raw texts, with each recurring noun as a participant."""
+    chains = _cached("nouns", texts, lambda: map(_noun_chain, _pipeline(None).pipe(texts)))
+    stories = Counter(label for chain in chains for label in _labels(chain))
+    kept = {noun for noun, n in stories.items() if n >= max(2, LEAST_SHARE * len(chains))}
+    return [
+        _relabeled(chain, lambda filler: filler.label if filler.label in kept else None, name)
+        for chain in chains
+    ]
+
+
+def _noun_chain(doc: Doc) -> Chain:
+    """A chain in which each entity is labeled with its first common noun."""
+    nouns = {}
+    for cluster in doc._.clusters:
+        own = [head.lemma_.lower() for head in cluster.heads if head.pos_ == "NOUN"]
+        nouns |= dict.fromkeys((head.i for head in cluster.heads), own[0] if own else None)
+    return _relabeled(chain_of(doc), lambda filler: filler.label or nouns.get(filler.token), None)
+
+
+def _relabeled(chain: Chain, label: Callable[[Argument], str | None], name: str | None) -> Chain:
+    def filler(argument: Argument) -> Argument:
+        return argument._replace(label=label(argument))
+
+    def event(own: Event) -> Event:
+        subj, dobj, iobj = (argument and filler(argument) for argument in own.arguments)
+        preps = tuple((prep, filler(argument)) for prep, argument in own.preps)
+        return own._replace(subj=subj, dobj=dobj, iobj=iobj, preps=preps, event_type=None)
+
+    return Chain(chain.id, name, tuple(map(event, chain.events)), tuple(map(event, chain.verbless)))
+
+
+def _labels(chain: Chain) -> set[str]:
+    events = chain.told
+    fillers = [a for event in events for a in (*event.arguments, *(a for _, a in event.preps))]
+    return {filler.label for filler in fillers if filler and filler.label}
+
+
+def _cached(key: str, texts: Sequence[str], make: Callable[[], Iterable[Chain]]) -> list[Chain]:
+    """The chains are kept under `corpus/` for the next call."""
+    digest = hashlib.sha256(repr((key, texts)).encode()).hexdigest()[:12]
+    path = CACHE / "chains" / f"{digest}.jsonl"
+    if not path.exists():
+        storage.write(path, "".join(f"{encode(chain)}\n" for chain in make()))
+    return [decode(Chain, line) for line in path.read_bytes().splitlines()]
+
+
+@cache
+def _pipeline(script: str | None) -> Language:
+    """With no script, the only participant is the narrator."""
+    nlp = spacy.load(PARSER, exclude=["ner"], config={"nlp.batch_size": 32})
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "narrated.yml"
+        participants = {NARRATOR: {"words": [NARRATOR]}}
+        srsly.write_yaml(path, {"name": "any", "protagonist": NARRATOR, "participants": participants})
+        nlp.add_pipe("participant_labeler", config={"script": script or str(path)})
+    nlp.add_pipe("ple_extractor")
+    return nlp
