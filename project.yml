@@ -55,7 +55,10 @@ commands:
     script: ['python -m research.labeler.evaluate "${vars.inscript}"']
   - name: predictor-evaluate
     help: Score the shipped neural predictors on the test stories, beside the count models
-    script: ['python -m research.prediction.evaluate "${vars.inscript}"']
+    script: ['python -m research.prediction.evaluate "${vars.inscript}" "${vars.corpora}"']
+  - name: predictor-transfer
+    help: Score the predictor on real accounts, and on scenarios left out (after predictor-pretrain)
+    script: ['python -m research.prediction.transfer "${vars.inscript}" "${vars.corpora}"']
   - name: induction-evaluate
     help: Induce each labeled MCScript scenario with weights from the others, and score the file
     script: ['python -m research.induction.evaluate "${vars.inscript}" "${vars.corpora}"']
@@ -128,9 +131,12 @@ commands:
   - name: counts-train
     help: Train the count models and the steps of the bundled scripts
     script: ['python -m research.prediction.counts_train "${vars.inscript}"']
+  - name: predictor-pretrain
+    help: Pretrain the model of everyday events (extra `train`); then run predictor-train
+    script: ['python -m research.prediction.pretrain "${vars.inscript}" "${vars.corpora}"']
   - name: predictor-train
     help: Train the neural predictor of the bundled scripts
-    script: ['python -m research.prediction.train "${vars.inscript}"']
+    script: ['python -m research.prediction.train "${vars.inscript}" "${vars.corpora}"']
   - name: loglinear-words
     help: Compile the log-linear frame parser's table of words
     script: [python -m spacy_scripts.fetch en_core_web_lg wordnet brown gutenberg webtext, python -m research.frames.word_table]

@@ -17,23 +17,64 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from research.corpora.ewt import read_ewt
-from research.corpora.gold import CACHE, PARSER
+from research.corpora.gold import CACHE, PARSER, load_stories
+from research.corpora.gold import chain as annotated
 from research.corpora.labeled import LabeledText
 from research.corpora.mcscript import scenario_texts
-from research.corpora.restaurant import ASSETS
+from research.corpora.restaurant import ASSETS, written_reviews
 from spacy_scripts import storage
 from spacy_scripts.chains import Argument, Chain, Event, decode, encode
 from spacy_scripts.events import chain_of
+from spacy_scripts.scripts import bundled_scripts
 
 NARRATOR = "narrator"
 LEAST_SHARE = 0.1
 """A noun is a participant if this share of a situation's stories have it, and two or more do."""
 Situations = dict[str, list[Chain]]
 
+_inscript = cache(load_stories)
+
 
 def everyday(corpora: Path) -> Situations:
     """MCScript's scenarios."""
     return {name: with_nouns(name, texts) for name, texts in scenario_texts(corpora).items()}
+
+
+def accounts() -> Situations:
+    """The model-written reviews, complaints and incident reports."""
+    return {name: with_nouns(name, texts) for name, texts in written("accounts").items()}
+
+
+def inscript(path: Path, split: str) -> Situations:
+    """One part of InScript, annotated automatically, as in use."""
+    stories = [story for story in _inscript(path) if story.split == split]
+    found = defaultdict(list)
+    for own in _cached(
+        "inscript", [story.id for story in stories], lambda: map(annotated, stories)
+    ):
+        found[str(own.script)].append(own)
+    return dict(found)
+
+
+def bundled_training(path: Path) -> Situations:
+    """InScript's training and development stories, and the restaurant stories of `assets/`."""
+    training, development = inscript(path, "train"), inscript(path, "dev")
+    texts = [row["text"] for row in srsly.read_jsonl(ASSETS / "restaurant.jsonl")]
+    found = {script: chains + development[script] for script, chains in training.items()}
+    return found | {"restaurant": with_script("restaurant", texts)}
+
+
+def of_bundled_scripts(corpora: Path) -> Situations:
+    """The model-written texts about each bundled script, and MCScript's about eating out."""
+    found = defaultdict(list)
+    for source in "stories", "accounts":
+        for name, texts in written(source).items():
+            if name in bundled_scripts():
+                found[name] += with_script(name, texts)
+    meals = [own for name, own in scenario_texts(corpora).items() if "restaurant" in name]
+    for texts in *meals, [story.doc.text for story in written_reviews()]:
+        found["restaurant"] += with_script("restaurant", texts)
+    return dict(found)
 
 
 def written(name: str) -> dict[str, list[str]]:
@@ -119,7 +160,9 @@ def _pipeline(script: str | None) -> Language:
     with TemporaryDirectory() as folder:
         path = Path(folder) / "narrated.yml"
         participants = {NARRATOR: {"words": [NARRATOR]}}
-        srsly.write_yaml(path, {"name": "any", "protagonist": NARRATOR, "participants": participants})
+        srsly.write_yaml(
+            path, {"name": "any", "protagonist": NARRATOR, "participants": participants}
+        )
         nlp.add_pipe("participant_labeler", config={"script": script or str(path)})
     nlp.add_pipe("ple_extractor")
     return nlp

@@ -14,19 +14,20 @@ import typer
 
 from research.corpora.gold import DEFAULT_PATH, PARSER, GoldStory, chain, load_stories
 from research.prediction.cloze import GOLD, Condition, Scenario, scenarios
+from research.prediction.corpora import of_bundled_scripts
 from spacy_scripts.chains import Chain
 from spacy_scripts.evaluation.cloze import Ranks, average_ranks, rank_cases, summarise
 from spacy_scripts.evaluation.cloze_cases import Case, cases_of
 from spacy_scripts.evaluation.tables import cloze_table
 from spacy_scripts.events import chain_of
-from spacy_scripts.prediction.base import Gap, Predictor
+from spacy_scripts.prediction.base import Predictor
 from spacy_scripts.prediction.methods import METHODS, shipped, train
+from spacy_scripts.prediction.neighbours import hidden_verbs
 from spacy_scripts.prediction.neural import NeuralPredictor
-from spacy_scripts.prediction.neural.ensemble import Ensemble
 
 BEST = Condition("automatic", "best")
-STEPS_ONLY, COUNTS_ALONE = "Neural, steps only", "Neural's smoothed counts alone"
-MASK = "[hidden]"
+STEPS_ONLY = "Neural, steps only"
+ANY_VERB = {"VBD": "handled", "VBN": "handled", "VBG": "handling", "VBZ": "handles"}
 BINS = [0.1, 0.2, 0.3, 0.5]
 
 Models = Mapping[str, Predictor]
@@ -53,7 +54,7 @@ def cloze(models: Models, data: Mapping[str, Scenario]) -> dict[str, Any]:
 
 
 def systems(seen: Mapping[str, Scenario]) -> dict[str, Models]:
-    """The count models of the same stories as the shipped ones, those, and an ablation."""
+    """The count models of InScript's stories, the shipped model, and each of its two parts."""
     found: dict[str, dict[str, Predictor]] = {
         method: {name: train(scenario.chains, method) for name, scenario in seen.items()}
         for method in reversed(METHODS)
@@ -62,33 +63,37 @@ def systems(seen: Mapping[str, Scenario]) -> dict[str, Models]:
     for name in seen:
         model = shipped(name)
         assert isinstance(model, NeuralPredictor)
-        zeros = {key: 0 * array[:1] for key, array in model.ensemble.arrays.items()}
-        counts_alone = NeuralPredictor(Ensemble(model.ensemble.vocabulary, zeros), model.outcomes)
-        variants = {COUNTS_ALONE: counts_alone, "neural": model, STEPS_ONLY: model.for_steps()}
+        variants = {
+            "Reweighed counts alone": NeuralPredictor(None, model.counts),
+            "Pretrained model alone": NeuralPredictor(model.pretrained, None),
+            "neural": model,
+            STEPS_ONLY: model.for_steps(),
+        }
         for system, variant in variants.items():
             found.setdefault(system, {})[name] = variant
     return dict(found)
 
 
 def blind_cases(story: GoldStory, gold: Chain) -> list[Case]:
-    """The story's cases, each labelled anew with its hidden verb masked."""
+    """The story's cases, each labelled anew with a vague verb in the hidden one's place."""
     cases = []
     for verb in sorted({event.token for event in gold.events if story.events.get(event.token)}):
         blind = replace(story)  # The copy has no analysis yet.
         tree = blind.tree
         word = tree.tokens.index(verb)
-        tree.words[word] = tree.lemmas[word] = MASK
+        tree.texts[word] = tree.words[word] = ANY_VERB.get(tree.tags[word], "handle")
+        tree.lemmas[word] = "handle"
         for case in cases_of(chain(blind, *BEST), gold, {verb}):
             unmasked = (case.answer.verb, *case.ple[1:]) if case.ple else None
             cases.append(case._replace(ple=unmasked))
     return cases
 
 
-def perplexity(models: Models, data: Mapping[str, Scenario]) -> dict[str, float]:
+def perplexity(models: Models, data: Mapping[str, Scenario], bigrams: Models) -> dict[str, float]:
     """Over all PLEs, and over those seen in training: models differ in how they count others."""
     bits, known = [], []
     for name, (chains, _) in data.items():
-        ples = set(models[name].ples)
+        ples = set(bigrams[name].ples)
         bits += models[name].surprisal(chains)
         known += [event.key in ples for story in chains for event in story.ples]
     each = np.concatenate(bits)
@@ -114,7 +119,9 @@ def calibration(guesses: Iterable[tuple[float, bool]]) -> dict[str, Any]:
 
 def cloze_guesses(model: Predictor, scenario: Scenario) -> Iterable[tuple[float, bool]]:
     cases = [case for story in scenario.cases for case in story]
-    for case, row in zip(cases, model.pair_scores([case.gap for case in cases]), strict=True):
+    for case, row in zip(
+        cases, model.pair_scores([case.gap_for(model) for case in cases]), strict=True
+    ):
         yield np.exp(row.max()), model.pairs[row.argmax()] == case.answer
 
 
@@ -125,8 +132,10 @@ def next_event(models: Models, data: Mapping[str, Scenario]) -> dict[str, Any]:
     for name, scenario in data.items():
         model = models[name]
         columns = {key: column for column, key in enumerate(model.ples)}
-        for ples in (story.ples for story in scenario.chains):
-            gaps = [Gap(tuple(e for e in ples if e.token < ple.token)) for ple in ples]
+        for story in scenario.chains:
+            before = {own[0].token: gap for gap, own in hidden_verbs(story, with_after=False)}
+            ples = story.ples
+            gaps = [before[ple.token] for ple in ples]
             scores = model.ple_scores(gaps)
             answers = np.array([columns.get(ple.key, -1) for ple in ples], int)
             guesses += zip(
@@ -156,6 +165,7 @@ def speed(texts: list[str], script: str) -> dict[str, float]:
 
 def main(
     inscript: Annotated[Path, typer.Argument()] = Path(DEFAULT_PATH),
+    corpora: Annotated[Path, typer.Argument()] = Path("../shared"),
     output: Path = Path("metrics/predictor"),
 ) -> None:
     """Write the cloze scores, perplexity, calibration and speed."""
@@ -168,6 +178,10 @@ def main(
         test, models = divide(data, stories, "test"), systems(divide(data, stories, "train", "dev"))
         tables[str(condition)] = {system: cloze(models[system], test) for system in models}
 
+    written, seen = of_bundled_scripts(corpora), divide(data, stories, "train", "dev")
+    bigrams = {name: train(seen[name].chains + written[name], "ple_bigram") for name in seen}
+    tables[str(BEST)]["PLE bigram, with the model-written stories"] = cloze(bigrams, test)
+
     blind = {name: Scenario([], []) for name in test}
     for story, reference in zip(stories, gold, strict=True):
         if story.split == "test":
@@ -178,7 +192,7 @@ def main(
     results = {
         "cloze": tables,
         "perplexity": {
-            s: perplexity(models[s], test) for s in ("ple_bigram", COUNTS_ALONE, "neural")
+            s: perplexity(models[s], test, models["ple_bigram"]) for s in ("ple_bigram", "neural")
         },
         "cloze_calibration": {
             s: calibration(g for name in test for g in cloze_guesses(models[s][name], test[name]))

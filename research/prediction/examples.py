@@ -29,8 +29,6 @@ class Situation(NamedTuple):
     chains: Sequence[Chain]
     held_out: Sequence[Chain] = ()
     """Stories that are only scored."""
-    readings: int = 1
-    """How often each story is read in a pass."""
 
 
 def common_predicates(situations: Sequence[Situation]) -> list[Predicate]:
@@ -47,7 +45,7 @@ def common_predicates(situations: Sequence[Situation]) -> list[Predicate]:
 def training_arrays(
     situations: Sequence[Situation], predicates: Sequence[Predicate]
 ) -> tuple[dict[str, np.ndarray], list[str]]:
-    """The arrays that `pretraining.Data` reads, and the features that have an embedding."""
+    """The arrays that `batches.Data` reads, and the features that have an embedding."""
     rows = {predicate: row for row, predicate in enumerate(predicates)}
     terms = {Term(): 0}
     parts: dict[str, list[np.ndarray]] = defaultdict(list)
@@ -68,17 +66,17 @@ def training_arrays(
                 continue
             inputs = Inputs([gap for gap, _ in asked], fillers, rows)
             examples = [(windows + n, *each) for n, (_, own) in enumerate(asked) for each in own]
-            readings = situation.readings if place < len(situation.chains) else 0
+            is_trained_on = place < len(situation.chains)
             story = inputs.events | {
                 "words": numbers(inputs.terms)[inputs.events["words"]],
                 "windows": np.where(inputs.windows > 0, inputs.windows + events, 0),
                 "examples": np.array(examples),
-                "stories": np.array([(number, len(examples), readings)]),
+                "stories": np.array([(number, len(examples), is_trained_on)]),
             }
             for name, array in story.items():
                 parts[name].append(array)
             events, windows = events + len(story["rows"]), windows + len(asked)
-            if readings:
+            if is_trained_on:
                 used = (*inputs.terms, *fillers.terms, topic)
                 in_stories.update({name: 1 for term in used for name, _ in term.features})
         parts["fillers"].append(numbers(fillers.terms))

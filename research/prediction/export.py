@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import torch
 
 from research.prediction import network as parts
-from research.prediction.pretraining import Batch
+from research.prediction.batches import Batch
 from spacy_scripts.encoder.export import SmallEmbedding, quantise_by_row, trace
 from spacy_scripts.prediction.base import Predicate
 from spacy_scripts.prediction.pretrained.network import Network
@@ -28,7 +28,12 @@ def export(
         "terms": dict(zip(("features", "weights", "vectors"), example.terms, strict=True)),
         "answers": answers,
         "reader": {
-            **{"terms": terms, "rows": rows, "fillers": fillers, "filler_terms": answers["fillers"]},
+            **{
+                "terms": terms,
+                "rows": rows,
+                "fillers": fillers,
+                "filler_terms": answers["fillers"],
+            },
             **dict(zip(_EVENTS, example.events, strict=True)),
             **{"windows": example.windows, "questions": example.questions},
         },

@@ -1,28 +1,22 @@
 """The pretrained predictor's network, in PyTorch. Each of its three parts becomes an ONNX graph."""
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding
+from torch.nn.functional import embedding, pad
 
+from spacy_scripts.participants.learned.vectors import WIDTH as VECTOR
+from spacy_scripts.prediction.pretrained.inputs import PLACES, UNLABELED, WINDOW
+
+# A wider network that attended to the whole window overfitted within five passes.
+TERM, WIDTH, LAYERS, HEADS, DROPOUT = 96, 128, 2, 4, 0.15
+NEAR = 10
+"""How many events on each side a gap attends to. Of the rest it sees only the predicates."""
 SLOTS = 4  # The subject, the two objects and the step.
-PLACES, WINDOW, VECTOR = 6, 24, 64
+_GATES = 32
+_RELATIONS = 2 * PLACES + 8
 
 
-@dataclass(frozen=True)
-class Shape:
-    """The sizes and the dropout."""
-
-    term: int = 128
-    width: int = 192
-    layers: int = 2
-    heads: int = 4
-    dropout: float = 0.2
-    variant: str = ""
-
-
-def _mlp(inputs: int, hidden: int, outputs: int, dropout: float) -> nn.Sequential:
+def _mlp(inputs: int, hidden: int, outputs: int, dropout: float = 0) -> nn.Sequential:
     layers = nn.Linear(inputs, hidden), nn.GELU(), nn.Dropout(dropout), nn.Linear(hidden, outputs)
     return nn.Sequential(*layers)
 
@@ -36,83 +30,88 @@ def _table(rows: int, width: int, scale: float = 0.1) -> nn.Embedding:
 class Terms(nn.Module):
     """A term's vector is that of its meaning, plus the embeddings of its known features."""
 
-    def __init__(self, features: int, shape: Shape, vector: int = VECTOR) -> None:
+    def __init__(self, features: int) -> None:
         super().__init__()
-        self.table: nn.Module = _table(features, shape.term, 0.02)
-        self.linear = nn.Linear(vector, shape.term, bias=False)
-        self.mlp = _mlp(vector, 2 * shape.term, shape.term, shape.dropout / 2)
+        self.table: nn.Module = _table(features, TERM, 0.02)
+        self.linear = nn.Linear(VECTOR, TERM, bias=False)
+        self.mlp = _mlp(VECTOR, 2 * TERM, TERM)
 
     def forward(self, features: Tensor, weights: Tensor, vectors: Tensor) -> Tensor:
-        known = (self.table(features) * weights[..., None]).sum(1)
-        return known + self.linear(vectors * 4) + self.mlp(vectors * 4)
+        known = (weights[:, None] @ self.table(features))[:, 0]
+        return known + self.linear(4 * vectors) + self.mlp(4 * vectors)
 
 
 class Answers(nn.Module):
     """The vectors that a gap is compared with, and those that compare a verb with its fillers."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.term = shape.term
-        self.of_predicate = _mlp(shape.term, 2 * shape.term, shape.term + 1, shape.dropout / 2)
-        self.of_filler = _mlp(shape.term, 2 * shape.term, shape.term, shape.dropout / 2)
-        self.wanted = _mlp(shape.term, 2 * shape.term, SLOTS * shape.term, shape.dropout / 2)
+        self.of_predicate = _mlp(TERM, 2 * TERM, TERM + 1)
+        self.of_filler = _mlp(TERM, 2 * TERM, TERM)
+        self.wanted = _mlp(TERM, 2 * TERM, SLOTS * TERM)
 
     def forward(self, predicates: Tensor, fillers: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The last of a predicate's vector is its bias. It also has a vector for each slot."""
-        rows = nn.functional.pad(predicates, (0, 1)) + self.of_predicate(predicates)
-        wanted = self.wanted(predicates).reshape(-1, SLOTS, self.term) / 4
+        rows = pad(predicates, (0, 1)) + self.of_predicate(predicates)
+        wanted = self.wanted(predicates).reshape(-1, SLOTS, TERM) / 4
         return rows, fillers + self.of_filler(fillers), wanted
 
 
 class Block(nn.Module):
     """The gap attends to its neighbours. They are not projected, which spares most of the work."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.heads, self.width = shape.heads, shape.width
-        self.norms = nn.ModuleList(nn.LayerNorm(shape.width) for _ in range(2))
-        self.query = nn.Linear(shape.width, shape.heads * shape.width)
-        self.bias = nn.Parameter(torch.zeros(shape.heads, 2, WINDOW))
-        with torch.no_grad():  # The heads start out reaching differently far.
-            self.bias -= torch.logspace(0, -1.5, shape.heads)[:, None, None] * torch.arange(WINDOW)
-        self.output = nn.Linear(shape.heads * shape.width, shape.width)
-        self.mlp = _mlp(shape.width, 3 * shape.width, shape.width, shape.dropout)
-        self.dropout = nn.Dropout(shape.dropout)
+        self.norms = nn.ModuleList(nn.LayerNorm(WIDTH) for _ in range(2))
+        self.query = nn.Linear(WIDTH, HEADS * WIDTH)
+        slopes = torch.logspace(0, -1.5, HEADS)  # The heads start out reaching differently far.
+        self.bias = nn.Parameter(-slopes[:, None, None] * torch.arange(NEAR).repeat(2, 1))
+        self.output = nn.Linear(HEADS * WIDTH, WIDTH)
+        self.mlp = _mlp(WIDTH, 3 * WIDTH, WIDTH, DROPOUT)
+        self.dropout = nn.Dropout(DROPOUT)
 
     def forward(self, gap: Tensor, neighbours: Tensor, mask: Tensor) -> Tensor:
-        query = self.query(self.norms[0](gap)).reshape(-1, self.heads, self.width)
-        scores = query @ neighbours.transpose(1, 2) * self.width**-0.5
+        query = self.query(self.norms[0](gap)).reshape(-1, HEADS, WIDTH)
+        scores = query @ neighbours.transpose(1, 2) * WIDTH**-0.5
         weights = (scores + self.bias.flatten(1) + mask[:, None]).softmax(2)
         gap = gap + self.dropout(self.output((weights @ neighbours).flatten(1)))
         return gap + self.dropout(self.mlp(self.norms[1](gap)))
 
 
+class Copying(nn.Module):
+    """Each neighbour raises or lowers the score of its own predicate, and of its participants."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.of_gap = nn.Linear(WIDTH, _GATES + 2)
+        self.of_neighbour = nn.Linear(WIDTH, _GATES)
+        self.output = nn.Linear(_GATES, 1 + 3 * PLACES, bias=False)
+
+    def forward(self, gap: Tensor, neighbours: Tensor, seen: Tensor) -> tuple[Tensor, Tensor]:
+        """What is added for each event of the window, and for each slot and near argument."""
+        own, far = self.of_gap(gap).split([_GATES, 2], 1)
+        near = self.output(self.of_neighbour(neighbours) * (1 + own[:, None])) / 3
+        near = near.reshape(-1, 2, NEAR, 1 + 3 * PLACES) * seen[:, :, :NEAR, None]
+        predicates = torch.cat([near[..., 0], far[..., None] * seen[:, :, NEAR:] / 6], 2)
+        fillers = near[..., 1:].reshape(-1, 2 * NEAR * PLACES, 3).transpose(1, 2)
+        return predicates.flatten(1), fillers
+
+
 class Reader(nn.Module):
     """Scores each predicate, and each filler of each slot, for gaps among encoded events."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        term, width, self.term = shape.term, shape.width, shape.term
-        self.event = _mlp(6 * term, 2 * width, width, shape.dropout)
-        self.direct = nn.Linear(6 * term, width, bias=False)
-        self.distance = _table(2 * WINDOW, width)
-        self.relation = nn.Linear(2 * PLACES + 8, width, bias=False)
-        self.norm, self.last_norm = nn.LayerNorm(width), nn.LayerNorm(width)
-        self.sizes = _table(2 * (WINDOW + 1), width)
-        self.start = nn.Linear(2 * term + 6 * width + 2, width)
-        self.blocks = nn.ModuleList(Block(shape) for _ in range(shape.layers))
-        self.queries = nn.Linear(width, (1 + SLOTS) * term)
-        self.copy = nn.Linear(width, width)
-        self.copy_gates = nn.Linear(width, 32)
-        self.copy_keys = nn.Linear(32, 3 * PLACES, bias=False)
-        self.copy_slots = nn.Linear(width, 32)
-        self.dropout = nn.Dropout(shape.dropout)
-        self.variant = shape.variant
-        if shape.variant == "gru":
-            self.grus = nn.ModuleList(nn.GRU(width, width, batch_first=True) for _ in range(2))
-        if shape.variant == "self":
-            layer = nn.TransformerEncoderLayer(width, 4, 3 * width, shape.dropout, "gelu", batch_first=True, norm_first=True)
-            self.full = nn.TransformerEncoder(layer, 2, enable_nested_tensor=False)
+        self.event = _mlp(6 * TERM, 3 * WIDTH, WIDTH, DROPOUT)
+        self.direct = nn.Linear(6 * TERM, WIDTH, bias=False)
+        self.distance, self.sizes = _table(2 * NEAR, WIDTH), _table(2 * (WINDOW + 1), WIDTH)
+        self.relation = nn.Linear(_RELATIONS, WIDTH, bias=False)
+        self.norm, self.last_norm = nn.LayerNorm(WIDTH), nn.LayerNorm(WIDTH)
+        self.start = nn.Linear(2 * TERM + 6 * WIDTH + 2, WIDTH)
+        self.blocks = nn.ModuleList(Block() for _ in range(LAYERS))
+        self.queries = nn.Linear(WIDTH, (1 + SLOTS) * TERM)
+        self.copying = Copying()
+        self.dropout = nn.Dropout(DROPOUT)
 
     def forward(
         self,
@@ -130,69 +129,54 @@ class Reader(nn.Module):
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Each of `questions` has the filler asked about, its entity, and the script's term."""
         asked, entity, topic = questions.unbind(1)
-        seen = (windows > 0).float()
-        around = windows.flatten(1)
-        relations, own = _relations(
-            participants[windows], entities[windows], sentences[windows], seen, asked, entity
-        )
+        seen, near = (windows > 0).float(), windows[:, :, :NEAR]
+        labels, is_near = participants[near], seen[:, :, :NEAR]
+        relations, own = _relations(labels, entities[near], sentences[near], asked, entity)
         events = self._events(embedding(words, terms), embedding(participants, filler_terms))
-        neighbours = embedding(around, events) + self.distance.weight
-        neighbours = self.norm(neighbours + self.relation(relations).flatten(1, 2))
-        mask = (seen.flatten(1) - 1) * 30
-        if self.variant == "self":
-            extra = embedding(asked, filler_terms).repeat(1, 3)[:, None, : neighbours.shape[2]]
-            neighbours = self.norm(self.full(neighbours + 0.3 * extra, src_key_padding_mask=mask))
-        if self.variant == "gru":
-            sides = (neighbours * seen.flatten(1)[..., None]).unflatten(1, (2, WINDOW))
-            neighbours = neighbours + torch.cat([gru(sides[:, n].flip(1))[0].flip(1) for n, gru in enumerate(self.grus)], 1)
-        neighbours = neighbours * seen.flatten(1)[..., None]
+        neighbours = embedding(near, events) + self.relation(relations * is_near[..., None])
+        neighbours = self.norm(neighbours.flatten(1, 2) + self.distance.weight)
 
-        sides = neighbours.reshape(-1, 2, WINDOW, neighbours.shape[2])
-        nearest = torch.cat([sides[:, :, :2], own[:, :, None] @ sides], 2).flatten(1)
-        sizes = seen.sum(2)
-        is_one_sentence = sentences[windows[:, 0, 0]] == sentences[windows[:, 1, 0]]
-        flags = [is_one_sentence * seen[:, 0, 0] * seen[:, 1, 0], sizes[:, 0] / (sizes.sum(1) + 1)]
-        start = [embedding(asked, filler_terms), embedding(topic, terms), nearest, 4 * torch.stack(flags, 1)]
-        gap = self.start(self.dropout(torch.cat(start, 1)))
+        # A gap starts as its question, its place in the story, and its nearest neighbours.
+        sides, sizes = neighbours.reshape(-1, 2, NEAR, WIDTH), seen.sum(2)
+        first_two = sides[:, :, :2] * is_near[:, :, :2, None]
+        nearest = torch.cat([first_two, own[:, :, None] @ sides], 2).flatten(1)
+        is_one_sentence = sentences[near[:, 0, 0]] == sentences[near[:, 1, 0]]
+        place = [is_one_sentence * seen[:, 0, 0] * seen[:, 1, 0], sizes[:, 0] / (sizes.sum(1) + 1)]
+        question = embedding(asked, filler_terms), embedding(topic, terms)
+        start = torch.cat([*question, nearest, 4 * torch.stack(place, 1)], 1)
+        gap = self.start(self.dropout(start))
         gap = gap + self.sizes(sizes[:, 0].long()) + self.sizes(sizes[:, 1].long() + WINDOW + 1)
         for block in self.blocks:
-            gap = block(gap, neighbours, mask)
+            gap = block(gap, neighbours, (is_near.flatten(1) - 1) * 30)
         gap = self.dropout(self.last_norm(gap))
 
-        queries = self.queries(gap).reshape(-1, 1 + SLOTS, self.term) * 2 * self.term**-0.5
+        queries = self.queries(gap).reshape(-1, 1 + SLOTS, TERM) * 2 * TERM**-0.5
+        to_rows, to_fillers = self.copying(gap, neighbours, seen)
         of_rows = queries[:, 0] @ rows[:, :-1].T + rows[:, -1]
-        of_fillers = queries[:, 1:] @ fillers.T
-
-        # A neighbour raises or lowers the score of its own predicate, and of its participants.
-        copies = (neighbours @ self.copy(gap)[..., None])[..., 0] / neighbours.shape[2] * 4
-        of_rows = of_rows.float().scatter_add(1, event_rows[around], copies.float())
-        gates = self.copy_gates(neighbours) * (1 + self.copy_slots(gap)[:, None])
-        gates = self.copy_keys(gates) * seen.flatten(1)[..., None] / 4
-        gates = gates.reshape(-1, 2 * WINDOW * PLACES, 3).transpose(1, 2)
-        labels = participants[around].flatten(1)[:, None].expand(-1, 3, -1)
-        gates = gates.float() * (labels > 1)
-        copied = of_fillers[:, :3].float().scatter_add(2, labels, gates)
-        return of_rows, torch.cat([copied, of_fillers[:, 3:].float()], 1), gap
+        of_rows = of_rows.scatter_add(1, event_rows[windows].flatten(1), to_rows)
+        labels = labels.flatten(1)[:, None].expand(-1, 3, -1)
+        to_fillers = to_fillers * (labels > UNLABELED)
+        of_fillers = (queries[:, 1:] @ fillers.T).scatter_add(2, labels, to_fillers)
+        return of_rows, of_fillers, gap
 
     def _events(self, words: Tensor, labels: Tensor) -> Tensor:
         verb, manner, first_prep, second_prep = words[:, :4].unbind(1)
         subj, dobj, iobj, conjunct, first, second = (words[:, 4:] + labels).unbind(1)
-        parts = [verb + manner, subj, dobj + conjunct / 2, iobj, first_prep + first, second_prep + second]
-        joined = self.dropout(torch.cat(parts, 1))
+        slots = verb + manner, subj, dobj + conjunct / 2, iobj
+        joined = self.dropout(torch.cat([*slots, first_prep + first, second_prep + second], 1))
         return self.direct(joined) + self.event(joined)
 
 
 def _relations(
-    participants: Tensor, entities: Tensor, sentences: Tensor, seen: Tensor, asked: Tensor, entity: Tensor
+    labels: Tensor, entities: Tensor, sentences: Tensor, asked: Tensor, entity: Tensor
 ) -> tuple[Tensor, Tensor]:
     """How each neighbour stands to the question, and the nearest on each side that mentions it."""
     asked, entity = asked[:, None, None, None], entity[:, None, None, None]
-    same_label = ((participants == asked) & (asked > 1)).float()
+    same_label = ((labels == asked) & (asked > UNLABELED)).float()
     same_entity = ((entities == entity) & (entity >= 0)).float()
-    mentions = ((same_label + same_entity).sum(3) > 0).float() * seen
+    mentions = ((same_label + same_entity).sum(3) > 0).float()
     order = mentions.cumsum(2) * mentions
-    breaks = (sentences[..., 1:] != sentences[..., :-1]).float().cumsum(2)
-    breaks = nn.functional.pad(breaks, (1, 0))
+    breaks = pad((sentences[..., 1:] != sentences[..., :-1]).float().cumsum(2), (1, 0))
     flags = [order == 1, order == 2, order == 3, order > 3, *(breaks == n for n in range(4))]
     relations = torch.cat([same_label, same_entity, torch.stack(flags, 3).float()], 3)
     return relations, (order == 1).float()
@@ -201,6 +185,6 @@ def _relations(
 class Network(nn.Module):
     """The three parts."""
 
-    def __init__(self, features: int, shape: Shape, vector: int = VECTOR) -> None:
+    def __init__(self, features: int) -> None:
         super().__init__()
-        self.terms, self.answers, self.reader = Terms(features, shape, vector), Answers(shape), Reader(shape)
+        self.terms, self.answers, self.reader = Terms(features), Answers(), Reader()

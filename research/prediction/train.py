@@ -6,21 +6,32 @@ from typing import Annotated
 import typer
 
 from research.corpora.gold import DEFAULT_PATH
-from research.prediction.counts_train import training_chains
+from research.prediction import corpora
 from spacy_scripts import storage
-from spacy_scripts.prediction.neural.predictor import SHIPPED_FILE, SHIPPED_KIND
+from spacy_scripts.prediction.neural.predictor import SHIPPED_FILE, SHIPPED_KIND, NeuralPredictor
+from spacy_scripts.prediction.neural.reweighed import ReweighedCounts
 from spacy_scripts.prediction.neural.training import train_together
+from spacy_scripts.prediction.pretrained.network import shipped_network
 
 
 def main(
     inscript: Annotated[Path, typer.Argument()] = Path(DEFAULT_PATH),
-    restaurant: Path = Path("assets/restaurant.jsonl"),
-    members: int = 8,
+    folder: Annotated[Path, typer.Argument()] = Path("../shared"),
+    members: int = 3,
 ) -> None:
-    """One ensemble serves all eleven, so that what a verb means is learned from all of them."""
-    ensemble, tables = train_together(training_chains(inscript, restaurant), members=members)
+    """One ensemble reweighs the counts of all eleven, and the network is adapted to each."""
+    plain, others = corpora.bundled_training(inscript), corpora.of_bundled_scripts(folder)
+    stories = {script: chains + others[script] for script, chains in plain.items()}
+    ensemble, tables = train_together(stories, members=members, epochs=8)
     meta, arrays = ensemble.state()
-    meta["scripts"] = {table.script: {"outcomes": table.to_json()} for table in tables}
+    meta["scripts"] = {}
+    for table in tables:
+        counts = ReweighedCounts(ensemble, table)
+        model = NeuralPredictor.adapted(counts, stories[table.script], shipped_network())
+        assert model.pretrained is not None
+        own, adaptation = model.pretrained.state()
+        meta["scripts"][table.script] = {"outcomes": table.to_json(), "pretrained": own}
+        arrays |= {f"{table.script}.{name}": array for name, array in adaptation.items()}
     storage.save(SHIPPED_FILE, SHIPPED_KIND, meta, arrays)
 
 

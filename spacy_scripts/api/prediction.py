@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Token
 
 from ..chains import SLOTS, Chain, Event
-from ..components.event_predictor import EventPredictor, require_bundled_participants
+from ..components.event_predictor import EventPredictor
 from ..components.participant_labeler import ParticipantLabeler
 from ..corpus.dataframes import Rows
 from ..corpus.markup import remove_markup
@@ -43,7 +43,8 @@ def predict(
 
     In the place of a verb ("The waiter ___ the bill.") the gap keeps that verb's participants. With
     a `participant`, the answers are what that one does or undergoes. With `steps_only`, they are
-    steps of the script. `model` is one from `train`, and by default the script's bundled one.
+    steps of the script. `model` is one from `train`. Without it a bundled script has its own
+    model, and any other has the pretrained one.
     """
     if k < 1:
         raise ScriptsError(f"Ask for 1 or more events, not {k}.")
@@ -69,7 +70,7 @@ def predict(
 
 
 def _predictor(nlp: Language, script: str, given: Predictor | None) -> Predictor:
-    """The given model if it fits the script, or else the pipeline's own, or the bundled one."""
+    """The given model if it fits the script, or else the pipeline's own, or the package's."""
     pipes: dict[type, Any] = {type(pipe): pipe for _, pipe in nlp.pipeline}
     known = pipes[ParticipantLabeler].script_set.scripts[script]
     if given:
@@ -77,8 +78,7 @@ def _predictor(nlp: Language, script: str, given: Predictor | None) -> Predictor
         return given
     if EventPredictor in pipes:
         return pipes[EventPredictor].predictor(script)
-    require_bundled_participants(known)
-    return predictors.shipped(script)
+    return predictors.untrained(known)
 
 
 def _read_gap(text: str, annotator: Annotator) -> tuple[Chain, Gap, Event | None]:
@@ -97,8 +97,8 @@ def _read_gap(text: str, annotator: Annotator) -> tuple[Chain, Gap, Event | None
     (doc,) = annotator.docs([Story("", filled, {}, "")])
     chain = chain_of(doc)
     start, end = len(before), len(before + middle)
-    earlier = tuple(event for event in chain.events if doc[event.token].idx < start)
-    later = tuple(event for event in chain.events if doc[event.token].idx >= end)
+    earlier = tuple(event for event in chain.told if doc[event.token].idx < start)
+    later = tuple(event for event in chain.told if doc[event.token].idx >= end)
     hidden = next((event for event in chain.events if start <= doc[event.token].idx < end), None)
     if in_sentence and not (hidden and hidden.subj and _is_verb_place(doc[hidden.token])):
         raise ScriptsError(

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from ..evaluation.cloze_cases import cases_of
 from ..events import EventView, chain_of, set_surprisal
 from ..prediction import methods
 from ..prediction.base import NOTHING_TO_LEARN, Candidate, Predictor, WrongScriptError, plain_events
-from ..scripts import Script, bundled_scripts, load_script
+from ..scripts import Script
 from ..steps import usual
 from ..steps.usual import Step, Steps
 from .base import SavedComponent
@@ -36,7 +36,7 @@ class EventPredictor(SavedComponent, LabelerListener):
     """Sets `ple.surprisal`, and answers questions about a script.
 
     A Doc is served by the model that was trained here for its script, or else by the saved one at
-    `model`, or else by the one of `method` that comes with the script.
+    `model`, or else by the package's: a bundled script's own, or the pretrained one.
     """
 
     batched = True
@@ -54,6 +54,7 @@ class EventPredictor(SavedComponent, LabelerListener):
         super().__init__(nlp, name)
         self.method = method
         self._path = model
+        self._untrained: dict[str, tuple[Script, Predictor]] = {}
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         chains = [chain_of(doc) for doc in docs]
@@ -120,20 +121,21 @@ class EventPredictor(SavedComponent, LabelerListener):
         if own:
             own.check_script(script, known.participants if known else (), events)
             return own
-        if known:
-            require_bundled_participants(known)
-        return methods.shipped(script, self.method)
+        if known is None:
+            return methods.shipped(script, self.method)
+        if script not in self._untrained or self._untrained[script][0] is not known:
+            self._untrained[script] = known, methods.untrained(known, self.method)
+        return self._untrained[script][1]
 
     def steps(self, script: str) -> Steps:
         """The usual steps of a script: those saved with its model, or else the bundled ones."""
         known = self._script(script)
         steps = self.predictor(script).usual_steps.get(script)
-        if steps is None and known:
-            require_bundled_participants(known)
-        steps = steps or Steps.shipped(script)
+        if steps is None and (known is None or methods.fits_bundled(known)):
+            steps = Steps.shipped(script)
         if steps is None:
             raise ScriptsError(
-                f"The model of '{script}' was saved without its usual steps. Train it again with "
+                f"The usual steps of '{script}' are not known. Learn them from raw stories with "
                 "`spacy-scripts train`, `spacy train` or event_predictor's `fit`."
             )
         if (
@@ -226,22 +228,6 @@ class EventPredictor(SavedComponent, LabelerListener):
                 "The pipeline has no one script, so name the one to ask: script=NAME."
             )
         return scripts.pop()
-
-
-def require_bundled_participants(script: Script) -> None:
-    """Refuse the bundled predictor to a file that has a bundled script's name and adds labels."""
-    bundled = _bundled_participants(script.name)
-    if bundled and (added := script.participants.keys() - bundled):
-        raise WrongScriptError(
-            f"Your script is named '{script.name}', but the bundled predictor of that name does "
-            f"not know its participant '{min(added)}'. Train one on raw stories with "
-            "`spacy-scripts train`, and give its path as --model, or as `model` in the config."
-        )
-
-
-@cache
-def _bundled_participants(name: str) -> set[str]:
-    return set(load_script(name).participants) if name in bundled_scripts() else set()
 
 
 def _restore(meta: storage.Meta, arrays: storage.Arrays) -> dict[str, Predictor]:

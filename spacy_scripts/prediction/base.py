@@ -12,7 +12,7 @@ import numpy as np
 from .. import storage
 from ..chains import PLE, VERB, Chain, Event, Key
 from ..errors import ScriptsError, did_you_mean
-from ..scripts import bundled_scripts, load_script
+from ..scripts import Script, bundled_scripts, load_script
 from ..steps.usual import Steps
 
 KIND = "event predictor"
@@ -137,6 +137,11 @@ class Predictor(ABC):
             return None
         meta, arrays = storage.load(path, KIND)
         return cls.from_state(meta["state"], arrays)
+
+    @classmethod
+    def of_script(cls, script: Script) -> "Predictor | None":
+        """A model of a script that needs no stories, if the method has one."""
+        return None
 
     def to_bytes(self) -> bytes:
         """What `methods.load` reads."""

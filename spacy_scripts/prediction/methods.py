@@ -14,7 +14,12 @@ from ..scripts import Script, bundled_scripts, load_script
 from ..steps.usual import StepCounter, Steps
 from . import DEFAULT as DEFAULT
 from . import METHODS as METHODS
-from .base import KIND, Predictor
+from .base import KIND, Predictor, WrongScriptError
+
+_TRAIN_ONE = (
+    "Train one on raw stories with `spacy-scripts train`, and give its path as --model, or as "
+    "`model` in event_predictor's config. `spacy train` also makes one."
+)
 
 
 def predictor_class(method: str) -> type[Predictor]:
@@ -76,12 +81,28 @@ def shipped(script: str, method: str = DEFAULT) -> Predictor:
     """The model that comes with the package for a bundled script."""
     model = predictor_class(method).shipped(script)
     if model is None:
-        raise ScriptsError(
-            f"No predictor comes with the script '{script}'. Train one on raw stories "
-            "with `spacy-scripts train`, and give its path as --model, or as `model` in "
-            "event_predictor's config. `spacy train` also makes one."
-        )
+        raise ScriptsError(f"No predictor comes with the script '{script}'. {_TRAIN_ONE}")
     model.scripts = frozenset([script])
+    return model
+
+
+def fits_bundled(script: Script) -> bool:
+    """Whether a script has a bundled one's name and adds no participant, so its models serve."""
+    if script.name not in bundled_scripts():
+        return False
+    return script.participants.keys() <= load_script(script.name).participants.keys()
+
+
+def untrained(script: Script, method: str = DEFAULT) -> Predictor:
+    """The model of a script that has none of its own: the bundled one, or the pretrained one."""
+    if fits_bundled(script):
+        return shipped(script.name, method)
+    model = predictor_class(method).of_script(script)
+    if model is None:
+        raise WrongScriptError(
+            f"No '{method}' predictor comes with the participants of your script '{script.name}'. "
+            f"{_TRAIN_ONE} The method '{DEFAULT}' needs no training."
+        )
     return model
 
 

@@ -49,8 +49,8 @@ class NeuralPredictor(Predictor):
         widest = pretrained or counts
         assert widest is not None
         self.pairs, self.ples = widest.pairs, widest.ples
-        events = counts.outcomes.counts.sum() if counts else 0
-        self._share = MOST_SHARE * events / (events + HALFWAY_EVENTS) if pretrained else 1
+        events = float(counts.outcomes.counts.sum()) if counts else 0
+        self._share = MOST_SHARE * events / (events + HALFWAY_EVENTS) if pretrained else 1.0
 
     @classmethod
     def train(
