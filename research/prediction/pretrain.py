@@ -23,7 +23,7 @@ from spacy_scripts import storage
 from spacy_scripts.prediction.pretrained.network import KIND, PATH
 
 FIRST_STAGE = Path("training/predictor/first-stage.npz")
-PASSES = 5, 6
+PASSES = 4, 6
 READINGS = {
     "everyday": (1, 0.6),
     "accounts": (1, 1),

@@ -8,28 +8,29 @@ import typer
 from research.corpora.gold import DEFAULT_PATH
 from research.prediction import corpora
 from spacy_scripts import storage
-from spacy_scripts.prediction.neural.predictor import SHIPPED_FILE, SHIPPED_KIND, NeuralPredictor
-from spacy_scripts.prediction.neural.reweighed import ReweighedCounts
+from spacy_scripts.prediction.neural.predictor import SHIPPED_FILE, SHIPPED_KIND
 from spacy_scripts.prediction.neural.training import train_together
+from spacy_scripts.prediction.pretrained.model import PretrainedModel
 from spacy_scripts.prediction.pretrained.network import shipped_network
 
 
 def main(
     inscript: Annotated[Path, typer.Argument()] = Path(DEFAULT_PATH),
     folder: Annotated[Path, typer.Argument()] = Path("../shared"),
-    members: int = 3,
+    members: int = 4,
 ) -> None:
-    """One ensemble reweighs the counts of all eleven, and the network is adapted to each."""
+    """One ensemble reweighs the counts of all eleven, and the pretrained network serves them all."""
     plain, others = corpora.bundled_training(inscript), corpora.of_bundled_scripts(folder)
     stories = {script: chains + others[script] for script, chains in plain.items()}
-    ensemble, tables = train_together(stories, members=members, epochs=8)
+    ensemble, tables = train_together(stories, members=members, epochs=10)
     meta, arrays = ensemble.state()
-    meta["scripts"] = {}
+    meta["scripts"], network = {}, shipped_network()
     for table in tables:
-        counts = ReweighedCounts(ensemble, table)
-        model = NeuralPredictor.adapted(counts, stories[table.script], shipped_network())
-        assert model.pretrained is not None
-        own, adaptation = model.pretrained.state()
+        script, ples = table.script, list(table.ples)
+        model = PretrainedModel.adapted(
+            network, script, stories[script], ples, was_pretrained_on=True
+        )
+        own, adaptation = model.state()
         meta["scripts"][table.script] = {"outcomes": table.to_json(), "pretrained": own}
         arrays |= {f"{table.script}.{name}": array for name, array in adaptation.items()}
     storage.save(SHIPPED_FILE, SHIPPED_KIND, meta, arrays)

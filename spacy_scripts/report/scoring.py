@@ -12,8 +12,6 @@ from ..prediction.methods import METHODS
 FOLDS = 5
 SAMPLE = 1000
 """The most stories that the models train on and are asked about."""
-OPTIONS = {"neural": {"members": 1}}
-"""Five ensembles would take most of the report's time, so each fold has one network."""
 
 Progress = Callable[..., Iterable[Any]]
 
@@ -31,6 +29,6 @@ def cloze_scores(
     scores = {}
     for name in (method, *(name for name in METHODS if name not in (method, "neural"))):
         folds = progress(range(FOLDS)) if progress and name == method else range(FOLDS)
-        ranks = (fold_ranks(validation, fold, name, **OPTIONS.get(name, {})) for fold in folds)
+        ranks = (fold_ranks(validation, fold, name) for fold in folds)
         scores[name] = summarise(Ranks.join(ranks))
     return scores

@@ -198,7 +198,7 @@ def test_a_text_file_of_many_stories_gets_a_hint(run):
         ("predict 'We sat. ___ brought the menu.' -s restaurant", "reads as neither"),
         ("predict 'The ___ brought soup.' -s restaurant", "reads as neither"),
         ("predict 'I paid.' -s bus -m model.npz", "trained with another script"),
-        ("predict 'We sat.' -s none.yml", "No predictor comes with"),
+        ("predict 'We sat.' -s none.yml --steps-only", "no steps to rank"),
         ("train DOCS -o -", "standard output"),
         ("predict 'We sat.'", "Give --script"),
         ("check missing.yml DOCS", "missing.yml"),

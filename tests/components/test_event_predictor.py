@@ -195,11 +195,21 @@ def test_spacy_train_evaluate_and_load(tmp_path, kennel):
 def test_a_namesake_of_a_bundled_script_does_not_get_its_model(pipeline, tmp_path):
     path = tmp_path / "mine.yml"
     path.write_text(KENNEL.replace("name: kennel", "name: bus"))
-    nlp = pipeline(
-        ("participant_labeler", {"script": str(path)}), "ple_extractor", "event_predictor"
-    )
-    with pytest.raises(ScriptsError, match="named 'bus'.*does not know"):
+    labeler = "participant_labeler", {"script": str(path)}
+    nlp = pipeline(labeler, "ple_extractor", "event_predictor")
+    assert nlp.get_pipe("event_predictor").predictor("bus").participants == {"owner", "dog"}
+    with pytest.raises(ScriptsError, match="usual steps of 'bus' are not known"):
+        nlp.get_pipe("event_predictor").typical_order()
+    nlp = pipeline(labeler, "ple_extractor", ("event_predictor", {"method": "ple_bigram"}))
+    with pytest.raises(ScriptsError, match="participants of your script 'bus'"):
         nlp("I fed the dog.")
+
+
+def test_a_script_file_alone_gets_the_pretrained_model(build, kennel):
+    nlp = build(kennel)
+    usual, odd = nlp.pipe(f"I called the dog. I {verb} the dog." for verb in ("fed", "ironed"))
+    assert bits(usual)[1] < bits(odd)[1] - 3
+    assert len(api.predict("I called the dog.", script=kennel)) == 10
 
 
 @pytest.mark.parametrize("old_script", ["bus", "auto"])

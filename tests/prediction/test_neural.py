@@ -12,7 +12,7 @@ from spacy_scripts.evaluation.cloze_cases import cases_of
 from spacy_scripts.events import chain_of
 from spacy_scripts.prediction import methods
 from spacy_scripts.prediction.base import PLE, Gap
-from spacy_scripts.prediction.neural import NeuralPredictor, predictor, training
+from spacy_scripts.prediction.neural import NeuralPredictor, reweighed, training
 from spacy_scripts.prediction.neural.contexts import NOBODY, Contexts, EncodedClauses, GapBounds
 from spacy_scripts.prediction.neural.features import group_by_verb
 from spacy_scripts.prediction.neural.network import Network
@@ -101,6 +101,7 @@ def test_nothing_of_the_hidden_event_reaches_the_model(model):
     for gap in gaps_of(2):
         gap = gap._replace(after=tuple(event._replace(sentence=1) for event in gap.after))
         other = gap._replace(
+            entity=gap.entity + 7,
             before=tuple(disturbed(event, 0) for event in gap.before),
             after=tuple(disturbed(event, 1) for event in gap.after),
         )
@@ -110,22 +111,27 @@ def test_nothing_of_the_hidden_event_reaches_the_model(model):
 def test_changing_the_hidden_event_in_a_text_cannot_change_a_ranking(pipeline):
     nlp = pipeline(("participant_labeler", {"script": "restaurant"}), "ple_extractor")
     model, rankings = NeuralPredictor.shipped("restaurant"), []
-    for hidden in "brought the soup", "rudely ignored the cook and the manager for an hour":
+    for hidden in (
+        "brought the soup",
+        "brought a cold soup after a long delay",
+        "rudely ignored the cook and the manager for an hour",
+    ):
         text = f"I sat down. I read the menu. The waiter {hidden}. I paid the bill. I left."
         cases = cases_of(chain_of(nlp(f"The waiter greeted me. {text}")))
         case = [case for case in cases if case.asked.label == "waiter"][1]
         assert case.answer.verb in ("bring", "ignore")
-        rankings.append(np.hstack(model.scores([case.gap])))
-    np.testing.assert_array_equal(*rankings)
+        rankings.append(np.hstack(model.scores([case.gap_for(model)])))
+    for other in rankings[1:]:
+        np.testing.assert_array_equal(rankings[0], other)
 
 
 def test_surprisal_is_the_probability_of_what_happens_next(model):
     chain = max(random_chains(3), key=lambda chain: len(chain.ples))
     (bits,) = model.surprisal([chain])
-    known = [(n, ple) for n, ple in enumerate(chain.ples) if ple.key in model.ples]
+    known = [(n, ple) for n, ple in enumerate(chain.ples) if ple.key in model.counts.ples]
     assert known
     for position, ple in known:
-        before = tuple(event for event in chain.ples if event.token < ple.token)
+        before = tuple(event for event in chain.events if event.token < ple.token)
         score = model.ple_scores([Gap(before)])[0, model.ples.index(ple.key)]
         assert bits[position] == pytest.approx(-score / np.log(2), abs=1e-3)
 
@@ -133,12 +139,14 @@ def test_surprisal_is_the_probability_of_what_happens_next(model):
 def test_surprisal_depends_on_no_batch_and_no_later_event(model, monkeypatch):
     chains = [*random_chains(4, length=60), Chain("", None, ())]
     alone = [model.surprisal([chain])[0] for chain in chains]
-    monkeypatch.setattr(predictor, "BATCH", 7)
+    monkeypatch.setattr(reweighed, "BATCH", 7)
+    monkeypatch.setattr("spacy_scripts.prediction.pretrained.model.BATCH", 5)
     for chain, bits, together in zip(chains, alone, model.surprisal(chains), strict=True):
         assert len(bits) == len(chain.ples)
         np.testing.assert_allclose(bits, together, atol=1e-3)
-        (opening,) = model.surprisal([chain._replace(events=chain.ples[:5])])
-        np.testing.assert_allclose(bits[:5], opening, atol=1e-3)
+        first = tuple(event for event in chain.events if event.token < 50)
+        (opening,) = model.surprisal([chain._replace(events=first)])
+        np.testing.assert_allclose(bits[: len(opening)], opening, atol=1e-3)
     assert model.surprisal([]) == []
 
 
@@ -163,11 +171,13 @@ def test_steps_outrank_asides_only_when_asked_for():
 
 def test_the_gradients_are_those_of_the_scores(model):
     clauses = group_by_verb(max((chain.ples for chain in random_chains(5)), key=len))
-    vocabulary, rng = model.ensemble.vocabulary, np.random.default_rng(0)
+    vocabulary, rng = model.counts.ensemble.vocabulary, np.random.default_rng(0)
     questions = GapBounds(*np.array([(0, 2, 3, len(clauses), 1), (0, 3, 4, 4, NOBODY)]).T)
-    contexts = Contexts.of(EncodedClauses.of(clauses, vocabulary.words, model.outcomes), questions)
-    choices = vocabulary.for_script(model.outcomes)
-    weights = {name: w.astype(float) for name, w in model.ensemble.networks[0].items()}
+    contexts = Contexts.of(
+        EncodedClauses.of(clauses, vocabulary.words, model.counts.outcomes), questions
+    )
+    choices = vocabulary.for_script(model.counts.outcomes)
+    weights = {name: w.astype(float) for name, w in model.counts.ensemble.networks[0].items()}
 
     def run(weights):
         return Network(weights, choices).forward(contexts, np.random.default_rng(1))
@@ -203,7 +213,7 @@ def test_a_large_corpus_is_sampled_for_the_networks_and_counted_whole(monkeypatc
     monkeypatch.setattr("spacy_scripts.prediction.neural.outcomes.MOST_PREDICATES", 8)
     stories = [told(*MEAL)] * 200 + [told(*DRINK, f"rare{n} guest") for n in range(200)]
     model = NeuralPredictor.train(iter(stories), members=1)
-    assert model.outcomes.counts.sum() == 2200
+    assert model.counts.outcomes.counts.sum() == 2200
     assert rank_cases(model, [cases_of(told(*DRINK))]).pair.mean() < 1.5
 
 

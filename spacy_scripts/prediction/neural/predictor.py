@@ -24,7 +24,7 @@ from .training import Sample, train_together
 SHIPPED_FILE = SHIPPED / "bundled.neural.npz"
 SHIPPED_KIND = f"set of {KIND}s"
 ADAPTING_STORIES = 1000
-MOST_SHARE, HALFWAY_EVENTS = 0.6, 600
+MOST_SHARE, HALFWAY_EVENTS = 0.5, 50
 """The counts' share of the mixture grows with the events counted, and is half of its most at so
 many. Chosen on InScript's development stories and on real reviews and reports."""
 

@@ -26,6 +26,8 @@ MOST_STORIES = 3000
 MOST_UPDATES = 2000
 """For each network and script."""
 MOST_FEATURES = 20_000
+MOST_MEMBERS, MEMBERS_TIMES_STORIES = 4, 80
+"""By default a few stories get several networks, which then differ most and cost least."""
 LEARNING_RATES = {"words": 0.01, "asking": 0.01, "hidden": 0.001, "summary": 0.001}
 WARMUP_UPDATES = 20
 BATCH_STORIES, LEAST_BATCHES = 6, 10
@@ -52,12 +54,18 @@ class Sample(Generic[Item]):
 
 
 def train_together(
-    corpora: Mapping[str, Iterable[Chain]], *, members: int = 2, epochs: int = 12, seed: int = 0
+    corpora: Mapping[str, Iterable[Chain]],
+    *,
+    members: int | None = None,
+    epochs: int = 12,
+    seed: int = 0,
 ) -> tuple[Ensemble, list[Outcomes]]:
     """`members` networks that serve all the scripts, and the counts of each script."""
-    if members < 1 or epochs < 1:
+    if (members is not None and members < 1) or epochs < 1:
         raise ScriptsError(f"Give 1 or more members and epochs, not {members} and {epochs}.")
     read = [_read(script, chains, seed) for script, chains in corpora.items()]
+    stories = sum(len(own) for own, _ in read)
+    members = members or max(1, min(MOST_MEMBERS, MEMBERS_TIMES_STORIES // stories))
     vocabulary = _vocabulary(read)
     datasets = [TrainingData(stories, vocabulary, outcomes) for stories, outcomes in read]
     networks = [

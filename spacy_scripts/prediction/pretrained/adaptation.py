@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import logsumexp, softmax
+from scipy.special import softmax
 
 from ... import storage
 from .network import Logits, Reader
@@ -27,10 +27,10 @@ class Adaptation(NamedTuple):
     rows: np.ndarray
 
     @classmethod
-    def none(cls, reader: Reader, width: int) -> "Adaptation":
+    def none(cls, reader: Reader, logits: Logits) -> "Adaptation":
         """The adaptation to no stories."""
         zeros = np.zeros_like(reader.affinities)
-        return cls(zeros[0], zeros, np.zeros((width, 0), np.float32), np.zeros(0, int))
+        return cls(zeros[0], zeros, np.zeros_like(logits.states[:0].T), np.zeros(0, int))
 
     @classmethod
     def fit(cls, reader: Reader, logits: Logits, examples: np.ndarray) -> "Adaptation":
@@ -101,10 +101,12 @@ def _regression(
     mean = states.mean(axis=0)
     axes = np.linalg.eigh((states - mean).T @ (states - mean))[1]
     inputs = (states - mean) @ axes
-    others = logsumexp(np.delete(logits, rows, axis=1), axis=1, keepdims=True)
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    own, others = odds[:, rows], np.delete(odds, rows, axis=1).sum(axis=1, keepdims=True)
     weights = np.zeros((len(axes), len(rows)), np.float32)
     for _ in range(NEWTON_STEPS):
-        expected = softmax(np.hstack([logits[:, rows] + inputs @ weights, others]), axis=1)[:, :-1]
+        expected = own * np.exp(inputs @ weights)
+        expected /= expected.sum(axis=1, keepdims=True) + others
         curvature = (inputs * inputs).T @ (expected * (1 - expected)) + RIDGE
         expected[np.arange(len(answers)), answers] -= 1
         weights -= STEP_SIZE * (inputs.T @ expected + RIDGE * weights) / curvature

@@ -53,10 +53,16 @@ class Inputs:
         self._words: dict[str, int] = {}
         self._events = [(0, 0, 0, 0, len(rows), 0, *_NO_ARGUMENT * PLACES)]
         windows = np.zeros((len(gaps), 2, WINDOW), np.int64)
+        last = Gap(())
+        before: list[int] = []
+        after: list[int] = []
         for window, gap in zip(windows, gaps, strict=True):
-            before = self._read(gap.before[-2 * WINDOW :])[::-1][:WINDOW]
-            after = self._read(gap.after[: 2 * WINDOW])[:WINDOW]
-            window[0, : len(before)], window[1, : len(after)] = before, after
+            # The questions about one verb come together, and share their sides.
+            if gap.before is not last.before:
+                before = self._read(gap.before[-2 * WINDOW :])[::-1][:WINDOW]
+            if gap.after is not last.after:
+                after = self._read(gap.after[: 2 * WINDOW])[:WINDOW]
+            window[0, : len(before)], window[1, : len(after)], last = before, after, gap
         events = np.array(self._events, np.int64)
         arguments = events[:, 6:].reshape(len(events), PLACES, 3)
         self.events = {

@@ -47,14 +47,22 @@ class PretrainedModel:
         reader = Reader(network, meanings, network.predicates)
         asked = np.array(list(reader.fillers.labels.values()))
         logits = reader.read([Gap((Event(""),), (Event(""),))] * len(asked), asked)
-        adaptation = Adaptation.none(reader, logits.states.shape[1])
+        adaptation = Adaptation.none(reader, logits)
         return cls(reader, adaptation, likely_ples(reader, adaptation, logits, asked, ()))
 
     @classmethod
     def adapted(
-        cls, network: Network, script: str, chains: Sequence[Chain], ples: Sequence[Key]
+        cls,
+        network: Network,
+        script: str,
+        chains: Sequence[Chain],
+        ples: Sequence[Key],
+        was_pretrained_on: bool = False,
     ) -> "PretrainedModel":
-        """The model adapted to some stories. `ples` will be the first of its own."""
+        """The model adapted to some stories. `ples` will be the first of its own.
+
+        Stories of pretraining give only the meanings, since correcting to them would overfit.
+        """
         labels = (label for key in ples for label in key[1:4] if label)
         told = (event for chain in chains for event in chain.told)
         predicates = dict.fromkeys([*network.predicates, *((key[0], key[4]) for key in ples)])
@@ -69,7 +77,9 @@ class PretrainedModel:
         gaps, own = zip(*islice(found, MOST_EXAMPLES), strict=True)
         examples = np.array(own)
         logits, asked = reader.read(gaps, examples[:, 5]), examples[:, 5]
-        adaptation = Adaptation.fit(reader, logits, examples)
+        adaptation = Adaptation.none(reader, logits)
+        if not was_pretrained_on:
+            adaptation = Adaptation.fit(reader, logits, examples)
         seen = [_cell(reader, key) for key in ples]
         return cls(reader, adaptation, likely_ples(reader, adaptation, logits, asked, seen))
 

@@ -91,7 +91,7 @@ class Reader:
         self._rows, self._fillers, wanted = network.run(
             "answers", predicates=vectors[: len(terms)], fillers=self._filler_terms
         )
-        self.affinities = (wanted @ self._fillers.T).transpose(1, 2, 0)
+        self.affinities = self._fillers @ wanted.transpose(1, 2, 0)
         """For each slot, filler and predicate, what the predicate adds to the filler's logit."""
         self._impossible = np.where(self.fillers.possible(), 0, -np.inf).astype(np.float32)
 
