@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from spacy_scripts.prediction.pretrained.inputs import EMPTY, UNLABELED, WINDOW
+from spacy_scripts.prediction.pretrained.inputs import EMPTY, PLACES, UNLABELED, WINDOW
 
 Arrays = Mapping[str, np.ndarray]
 
@@ -21,9 +21,9 @@ class Batch(NamedTuple):
     """Some stories' examples, with terms, events and fillers numbered within the batch."""
 
     terms: Sequence[Tensor]
+    events: Sequence[Tensor]
     predicates: Tensor
     fillers: Tensor
-    events: Sequence[Tensor]
     windows: Tensor
     questions: Tensor
     possible: Tensor
@@ -51,63 +51,57 @@ class Data:
         windows, asked, entity = arrays["windows"][examples[:, 0]], examples[:, 6], examples[:, 7]
         if rng:
             windows = self._vary(windows, asked == EMPTY, rng)
-            entity = np.where(
-                (rng.random(len(asked)) < NO_ENTITY) & (asked > UNLABELED), -1, entity
-            )
-
-        # The first two fillers are the same in every situation.
-        ranges = [
-            np.arange(self.filler_bounds[n] + 2, self.filler_bounds[n + 1]) for n in situations
-        ]
-        offsets = np.cumsum([0, *map(len, ranges)])
-        fillers = np.concatenate([[0, 1], *ranges])
-        owner = np.repeat(np.arange(-1, len(ranges)), [2, *map(len, ranges)])
-        possible = arrays["possible"][fillers].T & ((owner == own[:, None]) | (owner < 0))[:, None]
+            is_by_label = (rng.random(len(asked)) < NO_ENTITY) & (asked > UNLABELED)
+            entity = np.where(is_by_label, -1, entity)
+        fillers, possible, offsets = self._fillers(situations)
 
         def renumbered(numbers: np.ndarray, situation: np.ndarray) -> np.ndarray:
             return numbers + (numbers > UNLABELED) * offsets[situation, None]
 
-        events, inverse = np.unique(np.append(windows, 0), return_inverse=True)
-        windows = inverse[:-1].reshape(windows.shape)
+        events, (windows, _) = _distinct(windows, np.zeros(1, int))
         of_event = np.zeros(len(events), int)
         of_event[windows] = own[:, None, None]
         words, sentences = arrays["words"][events], arrays["sentences"][events]
         if rng:
+            lemmas = words[:, -PLACES:]
             is_bare = (rng.random(len(situations)) < NO_TEXT)[of_event]
-            words[is_bare, 4:] = 0
-            words[:, 4:] *= rng.random(words[:, 4:].shape) >= WORD_DROPOUT
+            lemmas *= (rng.random(lemmas.shape) >= WORD_DROPOUT) & ~is_bare[:, None]
             sentences = np.where(is_bare, -events, sentences)
-        topics = arrays["situations"][situations, 1]
-        parts = [words, arrays["predicates"], arrays["fillers"][fillers], topics]
-        terms, inverse = np.unique(np.concatenate([p.ravel() for p in parts]), return_inverse=True)
-        words, predicates, fillers, topics = np.split(
-            inverse, np.cumsum([p.size for p in parts])[:-1]
+        terms, (words, predicates, fillers, topics) = _distinct(
+            words, arrays["predicates"], fillers, arrays["situations"][situations, 1]
         )
-        features, weights = arrays["features"][terms], arrays["weights"][terms]
+        participants = renumbered(arrays["participants"][events], of_event)
+        answers = renumbered(examples[:, 2:7], own)
+        questions = np.column_stack([answers[:, 4], entity, topics[own]])
+        answers = np.column_stack([examples[:, 1], answers[:, :4], examples[:, 8]])
+        rows, entities = arrays["rows"][events], arrays["entities"][events]
+        return Batch(
+            self._terms(terms, rng),
+            _tensors(words, rows, sentences, participants, entities),
+            *_tensors(predicates, fillers, windows, questions, possible[own], answers),
+        )
+
+    def _fillers(self, situations: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The terms of all their fillers, those possible in each, and where each one's begin."""
+        shared, bounds = np.arange(UNLABELED + 1), self.filler_bounds
+        ranges = [np.arange(bounds[n] + len(shared), bounds[n + 1]) for n in situations]
+        fillers = np.concatenate([shared, *ranges])
+        owner = np.repeat(np.arange(-1, len(ranges)), [len(shared), *map(len, ranges)])
+        is_own = (owner == np.arange(len(ranges))[:, None]) | (owner < 0)
+        possible = self.arrays["possible"][fillers].T & is_own[:, None]
+        return self.arrays["fillers"][fillers], possible, np.cumsum([0, *map(len, ranges)])
+
+    def _terms(self, terms: np.ndarray, rng: np.random.Generator | None) -> list[Tensor]:
+        """A term that has a meaning may lose features, so that the network learns to do without."""
+        features, weights, vectors = (
+            self.arrays[name][terms] for name in ("features", "weights", "vectors")
+        )
         if rng:
             kept = rng.random(weights.shape) >= FEATURE_DROPOUT
             kept &= rng.random((len(terms), 1)) >= FEATURE_DROPOUT
-            kept &= ~arrays["is_of_a_script"][features] | (rng.random() >= UNKNOWN_SCRIPT)
-            is_word = arrays["vectors"][terms].any(1, keepdims=True)
-            weights = weights * (kept | ~is_word)
-        answers = renumbered(examples[:, 2:7], own)
-        return Batch(
-            _tensors(features, weights, arrays["vectors"][terms]),
-            *_tensors(predicates, fillers),
-            _tensors(
-                words.reshape(len(events), -1),
-                arrays["rows"][events],
-                sentences,
-                renumbered(arrays["participants"][events], of_event),
-                arrays["entities"][events],
-            ),
-            *_tensors(
-                windows,
-                np.column_stack([answers[:, 4], entity, topics[own]]),
-                possible,
-                np.column_stack([examples[:, 1], answers[:, :4], examples[:, 8]]),
-            ),
-        )
+            kept &= ~self.arrays["is_of_a_script"][features] | (rng.random() >= UNKNOWN_SCRIPT)
+            weights = weights * (kept | ~vectors.any(1, keepdims=True))
+        return _tensors(features, weights, vectors)
 
     def _vary(
         self, windows: np.ndarray, anyone: np.ndarray, rng: np.random.Generator
@@ -119,6 +113,12 @@ class Data:
         reach = np.where(rng.random(size) < SHORT_CONTEXT, rng.integers(1, 6, size), WINDOW)
         kept &= kept.cumsum(2) <= reach[:, None, None]
         return np.take_along_axis(windows * kept, np.argsort(~kept, 2, kind="stable"), 2)
+
+
+def _distinct(*parts: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
+    """The distinct numbers in the arrays, and each array with places among those in their stead."""
+    numbers = np.unique(np.concatenate([part.ravel() for part in parts]))
+    return numbers, [np.searchsorted(numbers, part) for part in parts]
 
 
 def _tensors(*arrays: np.ndarray) -> list[Tensor]:
