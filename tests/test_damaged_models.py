@@ -40,16 +40,23 @@ def damaged(path):
         yield buffer.getvalue()
 
 
-@pytest.mark.parametrize("name", ["neural", "ple_bigram", "multi_argument", "pair_bigram"])
+@pytest.mark.parametrize(
+    "name", ["neural", "ple_bigram", "multi_argument", "pair_bigram", "../after-0.1.0/neural"]
+)
 def test_predictors(name):
-    expected = methods.load(SAVED / f"{name}.npz").rank(BEFORE, participant="owner")
+    def answers(model):
+        return [
+            (found.event, found.probability) for found in model.rank(BEFORE, participant="owner")
+        ]
+
+    expected = answers(methods.load(SAVED / f"{name}.npz"))
     for data in damaged(SAVED / f"{name}.npz"):
         try:
             model = methods.load(data)
         except ScriptsError as error:
             assert "damaged" in str(error)
         else:
-            assert model.rank(BEFORE, participant="owner") == expected
+            assert answers(model) == expected
 
 
 def test_a_frame_parser_without_one_of_its_graphs():

@@ -87,6 +87,20 @@ def test_later_count_models(path):
         model.check_script("bus", load_script("bus").participants)
 
 
+def test_a_neural_model_of_the_first_release_keeps_its_answers():
+    (best,) = methods.load(SAVED / "neural.npz").rank(
+        [PLE("wait", "owner")], participant="owner", k=1
+    )
+    assert (best.verb, best.probability) == ("pay", pytest.approx(0.6951, abs=1e-3))
+
+
+def test_later_neural_model_answers_with_its_own_pretrained_network():
+    model = methods.load(LATER / "neural.npz")
+    ranked = model.rank([PLE("wait", "owner")], participant="owner", k=2)
+    answers = {candidate.verb: candidate.probability for candidate in ranked}
+    assert answers == pytest.approx({"wait": 0.340, "pay": 0.335}, abs=0.004)
+
+
 def test_later_edited_copy_of_a_bundled_script(pipeline):
     nlp = pipeline("participant_labeler")
     labeler = nlp.get_pipe("participant_labeler").from_disk(LATER / "edited_labeler")

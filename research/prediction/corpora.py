@@ -32,6 +32,10 @@ LEAST_SHARE = 0.1
 """A noun is a participant if this share of a situation's stories have it, and two or more do."""
 Situations = dict[str, list[Chain]]
 
+_ANNOTATOR = (
+    *("analysis", "clusters", "participants", "steps", "events"),
+    *("data/encoder", "data/labeler", "data/scripts"),
+)
 _inscript = cache(load_stories)
 
 
@@ -145,12 +149,22 @@ def _labels(chain: Chain) -> set[str]:
 
 
 def _cached(key: str, texts: Sequence[str], make: Callable[[], Iterable[Chain]]) -> list[Chain]:
-    """The chains are kept under `corpus/` for the next call."""
+    """The chains are kept under `corpus/` until the code or weights that made them change."""
     digest = hashlib.sha256(repr((key, texts)).encode()).hexdigest()[:12]
-    path = CACHE / "chains" / f"{digest}.jsonl"
+    path = CACHE / f"chains-{_annotator_digest()}" / f"{digest}.jsonl"
     if not path.exists():
         storage.write(path, "".join(f"{encode(chain)}\n" for chain in make()))
     return [decode(Chain, line) for line in path.read_bytes().splitlines()]
+
+
+@cache
+def _annotator_digest() -> str:
+    package, digest = storage.DATA.parent, hashlib.sha256()
+    for part in _ANNOTATOR:
+        for path in sorted(package.glob(f"{part}/**/*.*")):
+            if path.suffix != ".pyc":
+                digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
 
 
 @cache
