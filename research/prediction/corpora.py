@@ -70,7 +70,7 @@ def bundled_training(path: Path) -> Situations:
 
 def of_bundled_scripts(corpora: Path) -> Situations:
     """The model-written texts about each bundled script, and MCScript's about eating out."""
-    found = defaultdict(list)
+    found: Situations = defaultdict(list)
     for source in "stories", "accounts":
         for name, texts in written(source).items():
             if name in bundled_scripts():
@@ -123,7 +123,7 @@ def with_nouns(name: str, texts: Sequence[str]) -> list[Chain]:
 
 def _noun_chain(doc: Doc) -> Chain:
     """A chain in which each entity is labeled with its first common noun."""
-    nouns = {}
+    nouns: dict[int, str | None] = {}
     for cluster in doc._.clusters:
         own = [head.lemma_.lower() for head in cluster.heads if head.pos_ == "NOUN"]
         nouns |= dict.fromkeys((head.i for head in cluster.heads), own[0] if own else None)

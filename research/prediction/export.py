@@ -20,7 +20,7 @@ def export(
 ) -> Network:
     """The network with int8 weights. A gap's answer does not depend on the others in its batch."""
     own = copy.deepcopy(trained).eval()
-    own.terms.table = SmallEmbedding(own.terms.table.weight)
+    own.terms.add_module("table", SmallEmbedding(own.terms.table.weight))
     terms = own.terms(*example.terms)
     answers = {"predicates": terms[example.predicates], "fillers": terms[example.fillers]}
     rows, fillers, _ = own.answers(**answers)

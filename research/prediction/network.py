@@ -32,7 +32,7 @@ class Terms(nn.Module):
 
     def __init__(self, features: int) -> None:
         super().__init__()
-        self.table: nn.Module = _table(features, TERM, 0.02)
+        self.table = _table(features, TERM, 0.02)
         self.linear = nn.Linear(VECTOR, TERM, bias=False)
         self.mlp = _mlp(VECTOR, 2 * TERM, TERM)
 

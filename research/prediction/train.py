@@ -19,7 +19,7 @@ def main(
     folder: Annotated[Path, typer.Argument()] = Path("../shared"),
     members: int = 4,
 ) -> None:
-    """One ensemble reweighs the counts of all eleven, and the pretrained network serves them all."""
+    """One ensemble reweighs the counts of all eleven, beside the one pretrained network."""
     plain, others = corpora.bundled_training(inscript), corpora.of_bundled_scripts(folder)
     stories = {script: chains + others[script] for script, chains in plain.items()}
     ensemble, tables = train_together(stories, members=members, epochs=10)

@@ -39,7 +39,7 @@ class ReweighedCounts:
         unknown = np.flatnonzero(asked == NOBODY)
         # With no known participant, a pair event is about an unlabeled one, and a PLE about anyone.
         of_pairs = np.where(asked == NOBODY, outcomes.labels[UNLABELLED], asked)
-        questions = [*gaps, *(gaps[n] for n in unknown)]
+        questions = [*gaps, *(gaps[n] for n in unknown.tolist())]
         of_rows, of_columns = self._ask(questions, [*of_pairs, *asked[unknown]])
         if steps_only:
             of_columns[:, ~outcomes.is_step] *= NON_STEP_WEIGHT

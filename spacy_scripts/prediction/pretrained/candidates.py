@@ -31,7 +31,7 @@ def likely_ples(
     sample = slice(None, None, len(asked) // SAMPLE + 1)
     logits = Logits(*(part[sample] for part in logits))
     scores = np.sqrt(adaptation.predicates(logits, asked[sample]).mean(axis=0))[:-1, None]
-    cells = np.arange(len(scores), dtype=np.int16).reshape(-1, 1, 1)
+    cells: np.ndarray = np.arange(len(scores), dtype=np.int16).reshape(-1, 1, 1)
     affinities = softmax(reader.affinities + adaptation.affinities, axis=1)[..., :-1]
     for slot, most in enumerate(BEST_FILLERS):
         shares = softmax(logits.fillers[:, slot], axis=1).mean(axis=0) * affinities[slot].T
