@@ -92,7 +92,7 @@ commands:
       spacy_scripts/frames/lexicon.py, spacy_scripts/frames/types.py, spacy_scripts/frames/views.py]
     outputs: [corpus/framenet/lexicon.json, corpus/framenet/train.spacy, corpus/framenet/dev.spacy, corpus/framenet/test.spacy]
   - name: framenet-exemplars
-    help: Choose and parse FrameNet's example sentences (the commands that need them call this)
+    help: Parse FrameNet's example sentences (the commands that need them call this)
     script: [python -m research.corpora.framenet_convert exemplars]
     deps: *converter
     outputs: [corpus/framenet/exemplars]
@@ -102,6 +102,11 @@ commands:
   - name: encoder-evaluate
     help: Score and time the encoder frame parser on the test documents
     script: [python -m research.frames.evaluate best]
+  - name: frames-everyday-evaluate
+    help: Score both frame parsers on reviews, accident reports and stories
+    script:
+      - 'python -m research.frames.everyday best "${vars.inscript}" "${vars.corpora}"'
+      - 'python -m research.frames.everyday loglinear "${vars.inscript}" "${vars.corpora}"'
   - name: loglinear-baselines
     help: Score the slides' two earlier systems beside the log-linear frame parser
     script: [python -m research.frames.baselines]
@@ -141,11 +146,14 @@ commands:
     help: Compile the log-linear frame parser's table of words
     script: [python -m spacy_scripts.fetch en_core_web_lg wordnet brown gutenberg webtext, python -m research.frames.word_table]
   - name: loglinear-train
-    help: Train the log-linear frame parser
+    help: Train the log-linear frame parser; then run loglinear-calibrate
     script: [*exemplars, python -m research.frames.train_loglinear]
+  - name: loglinear-calibrate
+    help: Teach the log-linear frame parser, from the encoder one, when no frame fits
+    script: [*exemplars, 'python -m research.frames.calibrate_loglinear "${vars.inscript}" "${vars.corpora}"']
   - name: encoder-train
-    help: Train the encoder frame parser, and tune it on the development documents (extra `train`)
-    script: [*exemplars, python -m research.frames.train_encoder]
+    help: Train the encoder frame parser, and tune it on the development texts (extras `train`, `experiments`)
+    script: [*exemplars, 'python -m research.frames.train_encoder "${vars.inscript}" "${vars.corpora}"']
 
   - name: gravity-train
     help: Train the report's measure of gravity on the encoder's sentence vectors

@@ -17,7 +17,6 @@ from spacy_scripts.frames.views import annotated_sentences, write_token_frames
 from spacy_scripts.storage import atomic
 
 FOLDER = Path("corpus/framenet")
-EXEMPLAR_SHARDS = [f"exemplars/{shard:02}" for shard in range(11)]
 
 _HELD_OUT = {
     "test": {
@@ -167,9 +166,9 @@ def load(name: str, vocab: Vocab, folder: Path = FOLDER) -> Iterator[Annotated]:
 
 
 def load_exemplars(vocab: Vocab, folder: Path = FOLDER) -> Iterator[Annotated]:
-    """The chosen example sentences, the most useful first. Each has one of its frames marked."""
-    for name in EXEMPLAR_SHARDS:
-        yield from load(name, vocab, folder)
+    """The example sentences, the most useful first. Each has one of its frames marked."""
+    for path in sorted(_converted(folder / "exemplars").glob("*.spacy")):
+        yield from load(f"exemplars/{path.stem}", vocab, folder)
 
 
 def load_lexicon(folder: Path = FOLDER) -> Lexicon:
@@ -179,6 +178,6 @@ def load_lexicon(folder: Path = FOLDER) -> Lexicon:
 
 def _converted(path: Path) -> Path:
     if not path.exists():
-        command = "framenet-exemplars" if path.parent.name == "exemplars" else "framenet-convert"
+        command = "framenet-exemplars" if path.name == "exemplars" else "framenet-convert"
         raise ScriptsError(f"There is no {path}. Run `spacy project run {command}` first.")
     return path

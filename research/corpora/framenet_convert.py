@@ -15,7 +15,7 @@ from spacy_scripts.frames.types import Annotation
 from spacy_scripts.frames.views import read_frames
 
 SHARD_SIZE = 10_000
-# The shipped weights' sample was drawn from the exemplars dealt into this many piles.
+# The order of the shipped weights' exemplars was drawn after dealing them into this many piles.
 PILES = 20
 
 app = typer.Typer()
@@ -50,7 +50,8 @@ def exemplars() -> None:
     found = list(filter(None, converted))
     dealt = [one for pile in range(PILES) for one in found[pile::PILES]]
     shards = minibatch(most_useful_first(dealt, training), SHARD_SIZE)
-    for name, shard in zip(framenet.EXEMPLAR_SHARDS, shards, strict=False):
+    for number, shard in enumerate(shards):
+        name = f"exemplars/{number:02}"
         framenet.save(nlp.pipe((doc.copy() for doc in shard), batch_size=64), name)
         typer.echo(f"{name}: {len(shard)} sentences")
 

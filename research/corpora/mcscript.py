@@ -22,10 +22,10 @@ _CLITICS = ("s", "m", "d", "re", "ve", "ll", "t")
 def labeled_stories(corpora: Path) -> list[GoldStory]:
     """The stories of the ten labeled scenarios, parsed from their raw text."""
     rows = list(srsly.read_gzip_jsonl(corpora / "mcscript/labelled.jsonl.gz"))
-    spaced = [_spaced(row["words"]) for row in rows]
-    docs = parsed_texts("mcscript-labeled", list(map("".join, spaced)))
+    stories_words = [spaced(row["words"]) for row in rows]
+    docs = parsed_texts("mcscript-labeled", list(map("".join, stories_words)))
     stories = []
-    for number, (row, words, doc) in enumerate(zip(rows, spaced, docs, strict=True)):
+    for number, (row, words, doc) in enumerate(zip(rows, stories_words, docs, strict=True)):
         token_at = {at: token.i for token in doc for at in range(token.idx, token.idx + len(token))}
         tokens = [token_at[start] for start in accumulate(map(len, words[:-1]), initial=0)]
         participants, events = (
@@ -57,7 +57,7 @@ def everyday_stories(corpora: Path) -> list[tuple[str, Doc]]:
         seen[row["scenario"]] += 1
         if seen[row["scenario"]] <= _STORIES_OF_EACH:
             rows.append(row)
-    docs = parsed_texts("mcscript", ["".join(_spaced(row["words"])) for row in rows])
+    docs = parsed_texts("mcscript", ["".join(spaced(row["words"])) for row in rows])
     return [(row["scenario"], doc) for row, doc in zip(rows, docs, strict=True)]
 
 
@@ -72,7 +72,7 @@ def parsed_texts(corpus: str, texts: Sequence[str]) -> list[Doc]:
     return list(DocBin().from_disk(parses).get_docs(spacy.blank("en").vocab))
 
 
-def _spaced(words: Sequence[str]) -> list[str]:
+def spaced(words: Sequence[str]) -> list[str]:
     """Each word with the space after it. The corpus has "I've" as three words."""
     spaces = LabeledText.joined(words).spaces
     for n, word in enumerate(words[1:-1], 1):

@@ -198,7 +198,11 @@ def main(inscript: Path, folder: Path, epochs: int = 14) -> None:
         rng = random.Random(epoch)
         torch.manual_seed(epoch)
         steps = list(
-            batches(list(examples(corpora, vocabulary, rng)), lambda one: one.window, BATCH_PIECES)
+            batches(
+                list(examples(corpora, vocabulary, rng)),
+                lambda one: len(one.window.pieces),
+                BATCH_PIECES,
+            )
         )
         rng.shuffle(steps)
         totals: dict[str, float] = defaultdict(float)

@@ -80,7 +80,7 @@ def try_frames(
     model = untrained_frames(splits.lexicon)
     fit_frames(model, [*frame_examples(splits["train"], model, groups), *exemplars])
     examples = frame_examples(splits["dev"], model, groups)
-    return splits.frame_tallies("dev", examples, lambda x: model.best((), x.word, x.context).frame)
+    return splits.frame_tallies("dev", examples, lambda x: model.best(x.word, x.context)[0])
 
 
 def features(splits: Splits) -> dict[str, dict[str, str]]:
@@ -138,9 +138,7 @@ def unseen_words(splits: Splits) -> dict[str, dict[str, str]]:
     ]
     table = {}
     for name, spell in {"with WordNet": str, "without WordNet": lambda _: "?.x"}.items():
-        answers = (
-            model.best((), TargetWord(spell(x.word.entry), ()), x.context).frame for x in examples
-        )
+        answers = (model.best(TargetWord(spell(x.word.entry), ()), x.context)[0] for x in examples)
         tallies = [
             (frame == example.frame, 1, 1) for frame, example in zip(answers, examples, strict=True)
         ]

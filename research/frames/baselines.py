@@ -200,7 +200,7 @@ def compare_frames(splits: Splits, split: str) -> dict[str, str]:
         svm = svms.get(example.word.entry)
         return svm(example.context[None])[0] if svm else most_frequent(example)
 
-    ours = splits.frame_tallies(split, examples, lambda x: model.best((), x.word, x.context).frame)
+    ours = splits.frame_tallies(split, examples, lambda x: model.best(x.word, x.context)[0])
     return {
         "log-linear": summary(ours),
         "most frequent": summary(splits.frame_tallies(split, examples, most_frequent), ours),
@@ -227,7 +227,7 @@ def with_gold_units(splits: Splits, split: str) -> dict[str, str]:
         frames = splits.lexicon.frames_of_unit.get(example.word.entry, [""])
         return max(frames, key=lambda frame: counts[example.word.entry, frame])
 
-    ours = splits.frame_tallies(split, examples, lambda x: model.best((), x.word, x.context).frame)
+    ours = splits.frame_tallies(split, examples, lambda x: model.best(x.word, x.context)[0])
     baseline = splits.frame_tallies(split, examples, most_frequent)
     return {"shipped": summary(ours), "most frequent": summary(baseline, ours)}
 

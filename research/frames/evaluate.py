@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import spacy
-import srsly
 import typer
 from spacy.language import Language
 
 from research.corpora import framenet
-from research.frames.scoring import evaluate
+from research.frames.scoring import calibration, evaluate, outcomes, publish
 from spacy_scripts.analysis import Tree
 from spacy_scripts.components.frame_parser import FrameParser
+from spacy_scripts.frames.base import Parser
 from spacy_scripts.frames.encoder import EncoderParser
 from spacy_scripts.frames.encoder.priors import Entry, Priors
 from spacy_scripts.frames.types import Annotated, Target
@@ -61,6 +61,13 @@ def speed(nlp: Language, component: FrameParser, texts: Sequence[str]) -> dict[s
     }
 
 
+def probabilities(parser: Parser, sentences: Sequence[Annotated]) -> dict[str, float]:
+    """How well calibrated the frames of the gold targets are."""
+    plain, gold = zip(*sentences, strict=True)
+    answers = parser.prepare(plain).frames([[one.target for one in frames] for frames in gold])
+    return calibration(outcomes(answers, gold))
+
+
 def main(method: str, split: str = "test", weights: Path | None = None) -> None:
     """Write metrics/frames-METHOD-SPLIT.json, for the shipped weights or for those given."""
     nlp = spacy.load("en_core_web_md")
@@ -71,11 +78,8 @@ def main(method: str, split: str = "test", weights: Path | None = None) -> None:
     metrics |= evaluate(component.parser, sentences)
     if isinstance(component.parser, EncoderParser):
         metrics["frames_given_units"] = accuracy_given_units(component.parser, sentences)
-    for measure, figures in metrics.items():
-        shown = (f"{name} {value:.4g}" for name, value in figures.items() if value is not None)
-        typer.echo(f"{measure:28}{'  '.join(shown)}")
-    Path("metrics").mkdir(exist_ok=True)
-    srsly.write_json(f"metrics/frames-{method}-{split}.json", metrics)
+    metrics["calibration"] = probabilities(component.parser, sentences)
+    publish(metrics, f"frames-{method}-{split}")
 
 
 if __name__ == "__main__":

@@ -1,14 +1,19 @@
 """A parser's scores on gold sentences: exact and partial, for each stage and end to end."""
 
+import json
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from itertools import chain
 from typing import Any
 
+import numpy as np
+import typer
 from spacy.util import minibatch
 
-from spacy_scripts.evaluation.frames import Scorer, Tally, precision_recall_f1, target_tally
+from spacy_scripts import storage
+from spacy_scripts.evaluation.frames import Frames, Scorer, Tally, precision_recall_f1, target_tally
 from spacy_scripts.frames.base import Parser
-from spacy_scripts.frames.decoding import fill_roles
+from spacy_scripts.frames.decoding import fill_roles, likely_frames
 from spacy_scripts.frames.lexicon import Lexicon
 from spacy_scripts.frames.types import Annotated, Annotation
 
@@ -46,7 +51,7 @@ def tally(parser: Parser, sentences: Iterable[Annotated]) -> dict[str, list[Tall
     tallies = defaultdict(list)
     for batch in minibatch(sentences, 64):
         stages = parser.prepare([sentence for sentence, _ in batch])
-        parsed = fill_roles(stages, stages.frames(stages.targets()))
+        parsed = fill_roles(stages, likely_frames(parser, stages))
         named = stages.frames([[one.target for one in gold] for _, gold in batch])
         bare = [[Annotation(one.target, one.frame) for one in gold] for _, gold in batch]
         filled = fill_roles(stages, bare)
@@ -75,3 +80,29 @@ def evaluate(parser: Parser, sentences: Iterable[Annotated]) -> dict[str, dict[s
         measure: {**precision_recall_f1(rows), "gold": sum(row[2] for row in rows)}
         for measure, rows in sorted(tally(parser, sentences).items())
     }
+
+
+def outcomes(answers: Iterable[Frames], gold: Iterable[Frames]) -> np.ndarray:
+    """A row for the answer to each gold target: its probability, and whether it is right."""
+    pairs = zip(chain.from_iterable(answers), chain.from_iterable(gold), strict=True)
+    return np.array([(one.probability, one.frame == wanted.frame) for one, wanted in pairs])
+
+
+def calibration(rows: np.ndarray) -> dict[str, float]:
+    """Of some `outcomes`: the expected calibration error in ten equal bins, and the Brier score."""
+    probabilities, right = rows.T
+    bins = np.minimum(probabilities * 10, 9).astype(int)
+    return {
+        "mean_probability": probabilities.mean(),
+        "right": right.mean(),
+        "error": abs(np.bincount(bins, probabilities - right)).sum() / len(rows),
+        "brier": np.square(probabilities - right).mean(),
+    }
+
+
+def publish(metrics: dict[str, dict[str, Any]], name: str) -> None:
+    """Print the figures, and write them to metrics/NAME.json."""
+    for measure, figures in metrics.items():
+        shown = (f"{key} {value:.4g}" for key, value in figures.items() if value is not None)
+        typer.echo(f"{measure:28}{'  '.join(shown)}")
+    storage.write(f"metrics/{name}.json", json.dumps(metrics, indent=2))

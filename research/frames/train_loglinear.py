@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,6 +39,7 @@ from spacy_scripts.linear import Choices, Gradient, fit_online
 GROUPS = ("basic", "types", "ontology", "distributional", "relations")
 # These were set by judgement. The exemplars are a biased sample, so they count for less.
 EXEMPLAR_WEIGHT = 0.5
+EXEMPLARS = 110_000  # The most useful of 173,000.
 PRUNER_PASSES, PRUNER_BATCH, PRUNER_RATE = 2, 256, 0.15
 
 
@@ -118,7 +119,7 @@ def main(output: Path = LogLinearParser.SHIPPED) -> None:
     """Write the weights, by default in the place of those that ship."""
     vocab = spacy.blank("en").vocab
     sentences = list(framenet.load("train", vocab))
-    exemplars = framenet.load_exemplars(vocab)
+    exemplars = islice(framenet.load_exemplars(vocab), EXEMPLARS)
     train_from_scratch(framenet.load_lexicon(), sentences, exemplars).to_disk(output)
     typer.echo(f"{output}: {output.stat().st_size / 1e6:.1f} MB, in {time.process_time():.0f} s")
 

@@ -56,7 +56,7 @@ class EncoderNetwork(nn.Module):
 
     def forward(self, pieces: Tensor, features: Tensor, ends: Tensor) -> Tensor:
         given = self.embeddings
-        positions = given.position_embeddings(torch.arange(pieces.shape[1]))
+        positions = given.position_embeddings(torch.arange(pieces.shape[1], device=pieces.device))
         states = given.word_embeddings(pieces) + self.syntax(features).sum(2)
         states = states + (positions + given.token_type_embeddings.weight[0])
         states = given.dropout(given.LayerNorm(states))
@@ -64,5 +64,6 @@ class EncoderNetwork(nn.Module):
         for layer in self.layers:
             states = layer(states, padding)
         states = states + self.late_syntax(features).sum(2)
-        rows = ends + (torch.arange(pieces.shape[0]) * pieces.shape[1])[:, None, None]
+        starts = torch.arange(pieces.shape[0], device=pieces.device) * pieces.shape[1]
+        rows = ends + starts[:, None, None]
         return F.embedding(rows, states.flatten(0, 1)).mean(2)

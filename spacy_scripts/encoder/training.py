@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from ..errors import ScriptsError
 from ..storage import atomic
-from .windows import LABELS, Vocabulary, Window
+from .windows import LABELS, Vocabulary
 
 try:
     import onnx  # noqa: F401 (Its absence should show before the training, not after.)
@@ -42,13 +42,13 @@ def pretrained(base: str, labels: Iterable[str]) -> tuple[BertModel, Vocabulary]
 
 
 def batches(
-    items: Sequence[Item], window: Callable[[Item], Window], pieces: int
+    items: Sequence[Item], length: Callable[[Item], int], size: int
 ) -> Iterator[list[Item]]:
-    """Batches of about so many pieces, each of items of much the same length."""
+    """Batches whose lengths add up to about `size`, each of items of much the same length."""
     batch: list[Item] = []
-    for item in sorted(items, key=lambda item: -len(window(item).pieces)):
+    for item in sorted(items, key=lambda item: -length(item)):
         batch.append(item)
-        if len(batch) * len(window(batch[0]).pieces) >= pieces:
+        if len(batch) * length(batch[0]) >= size:
             yield batch
             batch = []
     if batch:
@@ -60,9 +60,12 @@ def tensors(arrays: Mapping[str, np.ndarray]) -> dict[str, torch.Tensor]:
     return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 
-def half_precision() -> torch.autocast:
+def half_precision(device: str = "cpu") -> torch.autocast:
     """bfloat16 doubles the speed where the processor has it, and is far slower elsewhere."""
-    return torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported())
+    is_fast = (
+        torch.cuda.is_bf16_supported if device == "cuda" else torch.cpu._is_avx512_bf16_supported
+    )
+    return torch.autocast(device, torch.bfloat16, enabled=is_fast())
 
 
 class Optimizer:
@@ -115,7 +118,7 @@ class Optimizer:
             "Delete it to start afresh."
         )
         try:
-            state = torch.load(checkpoint, weights_only=True)
+            state = torch.load(checkpoint, "cpu", weights_only=True)
             if state["run"] != run:
                 raise refusal
             self.network.load_state_dict(state["network"])

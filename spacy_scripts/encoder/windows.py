@@ -17,7 +17,6 @@ PIECES_PER_WORD = 4
 LABELS = 128
 """The most tags and dependency labels that have a vector."""
 WORD_FEATURES = 2 * LABELS + 8
-_FLAG = WORD_FEATURES - 1
 
 Arrays = dict[str, np.ndarray]
 
@@ -41,17 +40,14 @@ class Vocabulary:
     def __reduce__(self) -> tuple:
         return type(self), (self.tokenizer, self.labels)
 
-    def window(
-        self, texts: Sequence[str], deps: Sequence[str], tags: Sequence[str], flag: bool = False
-    ) -> Window:
-        """The window over some words. `flag` marks a kind of training text for the network."""
+    def window(self, texts: Sequence[str], deps: Sequence[str], tags: Sequence[str]) -> Window:
+        """The window over some words."""
         words = [(self._opening,), *map(self.pieces, texts), (self._closing,)]
         sizes = list(map(len, words))
-        features = np.zeros((len(words), 4), np.int64)
+        features = np.zeros((len(words), 4), np.int64)  # Saved graphs take a fourth, unused one.
         features[1:-1, 0] = [self.labels.get(dep, 0) for dep in deps]
         features[1:-1, 1] = [LABELS + self.labels.get(tag, 0) for tag in tags]
         features[1:-1, 2] = [2 * LABELS + (2 if t.isupper() else t.istitle()) for t in texts]
-        features[1:-1, 3] = _FLAG * flag
         starts = np.cumsum(sizes)
         return Window(
             np.fromiter(chain.from_iterable(words), np.int64),

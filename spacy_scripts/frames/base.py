@@ -3,7 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import ClassVar, Protocol, TypeVar
+from typing import ClassVar, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from scipy.special import expit
 
 from .. import storage
 from .lexicon import Lexicon
@@ -12,8 +15,24 @@ from .types import Annotation, Role, Sentence, Target
 P = TypeVar("P", bound="Parser")
 
 
+class Calibration(NamedTuple):
+    """From a model's scores to a frame's probability. Below `threshold`, a word gets no frame."""
+
+    temperature: float = 1.0
+    fit_scale: float = 1.0
+    fit_bias: float = 0.0
+    threshold: float = 0.0
+
+    def probability(self, scores: np.ndarray, fit_odds: float) -> float:
+        """That of the best of a word's frames, given the log odds that any of them fits."""
+        among_frames = 1 / np.exp((scores - scores.max()) / self.temperature).sum()
+        return float(among_frames * expit(self.fit_scale * fit_odds + self.fit_bias))
+
+
 class Stages(Protocol):
     """The stages of parsing a batch of sentences. Each list has one item for each sentence."""
+
+    sentences: Sequence[Sentence]
 
     def targets(self) -> list[list[Target]]:
         """The targets, in text order."""
@@ -31,6 +50,7 @@ class Parser(ABC):
     KIND: ClassVar[str]
     SHIPPED: ClassVar[Path]
     lexicon: Lexicon
+    calibration: Calibration
 
     @abstractmethod
     def prepare(self, sentences: Sequence[Sentence]) -> Stages:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from ..analysis import Tree
 from .base import Parser, Stages
+from .prepositions import is_bare_preposition
 from .types import Annotation, Role, Sentence, Target
 
 BEAM_WIDTH = 100  # Set by judgement. A frame seldom has this many sets of roles to choose from.
@@ -39,13 +41,27 @@ def beam_search(candidates: Iterable[Role]) -> tuple[Role, ...]:
 
 def fill_roles(stages: Stages, frames: Sequence[Sequence[Annotation]]) -> list[list[Annotation]]:
     """The frames of each sentence, with the roles that the parser finds for them."""
+
+    def filled(tree: Tree, found: Annotation, spans: Iterable[Role]) -> Annotation:
+        whole = (role for role in spans if not is_bare_preposition(tree, role, found.target))
+        return found._replace(roles=beam_search(whole))
+
     return [
-        [one._replace(roles=beam_search(spans)) for one, spans in zip(found, scored, strict=True)]
-        for found, scored in zip(frames, stages.roles(frames), strict=True)
+        [filled(tree, *pair) for pair in zip(found, scored, strict=True)]
+        for (tree, _), found, scored in zip(
+            stages.sentences, frames, stages.roles(frames), strict=True
+        )
     ]
+
+
+def likely_frames(parser: Parser, stages: Stages) -> list[list[Annotation]]:
+    """The targets with their frames, less those to which no frame is likely enough to apply."""
+    least = parser.calibration.threshold
+    found = stages.frames(stages.targets())
+    return [[one for one in frames if one.probability >= least] for frames in found]
 
 
 def parse(parser: Parser, sentences: Sequence[Sentence]) -> list[list[Annotation]]:
     """The frames of each sentence: all three stages in turn."""
     stages = parser.prepare(sentences)
-    return fill_roles(stages, stages.frames(stages.targets()))
+    return fill_roles(stages, likely_frames(parser, stages))

@@ -7,6 +7,9 @@ from ..analysis import Tree
 Target = tuple[int, ...]
 """The words that evoke a frame, in order. "called her up" has a gap."""
 
+NO_FRAME = ""
+"""In training, the frame of a word that is used in a sense which the lexicon lacks."""
+
 
 class Sentence(NamedTuple):
     """The words of one sentence in a Doc's tree."""

@@ -88,6 +88,43 @@ def test_universal_dependencies_give_the_same_frames(component, english, univers
     assert [x.probability for x in other._.frames] == [x.probability for x in one._.frames]
 
 
+def by_target(doc):
+    return {frame.target.text: frame for frame in doc._.frames}
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "frame"),
+    [
+        (BELLA, "called", "Contacting"),
+        ("My aunt took a bus to the coast.", "took", "Ride_vehicle"),
+        ("We left a big tip.", "tip", None),
+        ("I gave the waiter a big tip.", "tip", None),
+        ("The tip of the pencil broke.", "tip", "Part_orientational"),
+        ("The waiter finally brought the bill.", "bill", None),
+        ("The service was excellent.", "service", None),
+        ("An electrician repaired the oven.", "repaired", None),
+        ("Both men were treated for burns.", "burns", None),
+    ],
+)
+def test_everyday_senses_get_their_frame_or_none(component, md, text, word, frame):
+    found = by_target(component(md(text))).get(word)
+    assert (found and found.name) == frame
+
+
+def test_a_word_of_one_frame_is_not_certain_of_it(component, md):
+    assert 0.5 < by_target(component(md("The tip of the pencil broke.")))["tip"].probability < 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["The meal was paid for.", "Who did you give the book to?", "That is the man I spoke with."],
+)
+def test_a_stranded_preposition_is_no_role(component, md, text):
+    doc = component(md(text))
+    fillers = [span.text for frame in doc._.frames for span in frame.roles.values()]
+    assert fillers and doc[-2].text not in fillers
+
+
 def test_whitespace_and_earlier_sentences_do_not_shift_spans(component, md):
     doc = component(md("Hello there.\n\nThe woman \n bought   a car."))
     assert "Commerce_buy(Buyer=The woman, Goods=a car)" in shown(doc)

@@ -1,91 +1,85 @@
 """Annotated sentences as training examples."""
 
-import random
 from collections.abc import Sequence
+from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
 
 from ...analysis import Tree
 from ...encoder.windows import Vocabulary
-from ...errors import ScriptsError
-from ..types import Annotated, Annotation, Target
-from .inputs import WINDOW, SentenceWindow, assign, windows_of
-from .priors import TARGET_FEATURES, Priors
+from ..prepositions import is_bare_preposition
+from ..types import NO_FRAME, Annotated, Annotation, Target
+from .inputs import SentenceWindow, assign, windows_of
+from .priors import Priors
 from .syntax import span_index
 
-MAX_CONTEXT = 6
-"""An exemplar is cut to its annotated words and up to this many each side. Set by judgement."""
+NONE_FITS = -1
+"""In place of a frame's number, for `NO_FRAME`."""
+
+
+class Marked(Enum):
+    """What a sentence's annotation gives."""
+
+    EVERYTHING = "every target, with its frame and roles"
+    ROLES = "some targets, with their frames and roles"
+    FRAMES = "some targets, with their frames only"
 
 
 class GoldFrame(NamedTuple):
-    """A frame by numbers. `roles` pairs a `span_index` with a column of `role_table`."""
+    """A frame by numbers. `roles`, if they are marked, pair a `span_index` with a role's column."""
 
     target: Target
     frame: int
     priors: dict[int, float]
-    roles: list[tuple[int, int]]
+    is_listed: bool
+    roles: list[tuple[int, int]] | None
 
 
 class Example(NamedTuple):
-    """A window with its frames and, unless it is an exemplar, its candidate targets."""
+    """A window with its frames and, if every target is marked, the candidates with features."""
 
     window: SentenceWindow
     frames: list[GoldFrame]
-    candidates: Sequence[Target] = ()
-    priors: np.ndarray = np.zeros((0, TARGET_FEATURES), np.float32)
+    candidates: Sequence[Target]
+    features: np.ndarray
 
 
-def text_examples(vocabulary: Vocabulary, priors: Priors, annotated: Annotated) -> list[Example]:
-    """The examples of a sentence in which every target is marked."""
+def examples_of(
+    vocabulary: Vocabulary, priors: Priors, annotated: Annotated, marked: Marked
+) -> list[Example]:
+    """An example for each window of the sentence."""
     sentence, frames = annotated
-    windows, candidates = windows_of(vocabulary, sentence), priors.candidates(sentence)
-    targets = [found.target for found in frames]
+    windows, targets = windows_of(vocabulary, sentence), [found.target for found in frames]
+    candidates = priors.candidates(sentence) if marked is Marked.EVERYTHING else []
     examples = []
     for window, own_frames, own_candidates in zip(
         windows, assign(windows, targets), assign(windows, candidates), strict=True
     ):
-        gold = [_gold(priors, sentence.tree, frames[i], window, counted=True) for i in own_frames]
+        gold = [_gold(priors, sentence.tree, frames[i], window, marked) for i in own_frames]
         chosen = [candidates[i] for i in own_candidates]
         features = priors.of_targets(sentence.tree, chosen, set(targets))
         examples.append(Example(window, gold, list(map(window.positions, chosen)), features))
     return examples
 
 
-def exemplar_example(
-    vocabulary: Vocabulary, priors: Priors, annotated: Annotated, rng: random.Random
-) -> Example:
-    """The example of a sentence that illustrates a unit and leaves other targets unmarked."""
-    (tree, words), frames = annotated
-
-    def is_known(found: Annotation) -> bool:
-        roles = priors.lexicon.roles.get(found.frame)
-        return roles is not None and all(role.name in roles for role in found.roles)
-
-    if not frames or not all(map(is_known, frames)):
-        raise ScriptsError(
-            f"The exemplar '{' '.join(tree.texts[word] for word in words)}' has no frame, or a "
-            "frame or role that the lexicon lacks. Leave it out, or train with "
-            "`lexicon.including(exemplars)`."
-        )
-    marked = [i for one in frames for i in one.target]
-    marked += [i for one in frames for role in one.roles for i in (role.start, role.end - 1)]
-    start = max(min(marked) - rng.randint(1, MAX_CONTEXT), words.start)
-    end = min(max(marked) + rng.randint(1, MAX_CONTEXT) + 1, words.stop, start + WINDOW)
-    window = SentenceWindow(vocabulary, tree, range(start, end), exemplar=True)
-    gold = [_gold(priors, tree, one, window, counted=False) for one in frames]
-    return Example(window, [one for one in gold if one.target])
-
-
 def _gold(
-    priors: Priors, tree: Tree, found: Annotation, window: SentenceWindow, counted: bool
+    priors: Priors, tree: Tree, found: Annotation, window: SentenceWindow, marked: Marked
 ) -> GoldFrame:
-    ids, names = priors.lexicon.frame_ids, list(priors.lexicon.roles[found.frame])
+    ids, target = priors.lexicon.frame_ids, window.positions(found.target)
+    by_name = priors.of_frames(tree, found.target, found, counted=marked is Marked.EVERYTHING)
+    by_id = {ids[frame]: prior for frame, prior in by_name.items()}
+    is_listed = priors.is_listed(tree, found.target)
+    if found.frame == NO_FRAME:
+        return GoldFrame(target, NONE_FITS, by_id, is_listed, None)
+    names = list(priors.lexicon.roles[found.frame])
     roles = [
         (span_index(len(window.words), span[0], span[-1]), names.index(role.name))
         for role in found.roles
-        if (span := window.positions(range(role.start, role.end)))
+        if not is_bare_preposition(tree, role, found.target)
+        and (span := window.positions(range(role.start, role.end)))
     ]
-    by_name = priors.of_frames(tree, found.target, found, counted)
-    by_id = {ids[frame]: prior for frame, prior in by_name.items()}
-    return GoldFrame(window.positions(found.target), ids[found.frame], by_id, roles)
+    is_listed = is_listed and found.frame in by_name
+    return GoldFrame(
+        target, ids[found.frame], by_id, is_listed, None if marked is Marked.FRAMES else roles
+    )

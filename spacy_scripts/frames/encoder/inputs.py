@@ -18,12 +18,10 @@ WINDOW = 120
 class SentenceWindow:
     """Some `words` of a sentence that the encoder reads together."""
 
-    def __init__(
-        self, vocabulary: Vocabulary, tree: Tree, words: range, exemplar: bool = False
-    ) -> None:
+    def __init__(self, vocabulary: Vocabulary, tree: Tree, words: range) -> None:
         own = slice(words.start, words.stop)
         self.words, self._heads = words, tree.heads[own]
-        self.inputs = vocabulary.window(tree.texts[own], tree.deps[own], tree.tags[own], exemplar)
+        self.inputs = vocabulary.window(tree.texts[own], tree.deps[own], tree.tags[own])
 
     def positions(self, words: Sequence[int]) -> Target:
         """Those of the words that are in the window, counted from its start."""

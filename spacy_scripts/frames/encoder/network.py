@@ -9,6 +9,7 @@ from transformers import BertModel
 
 from ...encoder.network import NEVER, EncoderNetwork, embedding
 from ..lexicon import Lexicon
+from ..types import NO_FRAME
 from .priors import TARGET_FEATURES
 from .syntax import PATH_FEATURES, PLACES, SHAPES, WIDTHS
 
@@ -71,21 +72,24 @@ class TargetHead(nn.Module):
 
 
 class FrameHead(nn.Module):
-    """The score of every frame for each target. A frame starts as the mean of its units' words."""
+    """The score of every frame for each target, and last the score that a frame must beat to fit.
+
+    A frame starts as the mean of its units' words.
+    """
 
     meanings: Tensor
 
     def __init__(self, parts: Sequence[Sequence[Hashable]], meanings: Tensor) -> None:
         super().__init__()
         size = meanings.shape[1]
-        self.register_buffer("meanings", meanings)
-        self.frames = SharedEmbedding(parts, size, 0)
+        self.register_buffer("meanings", F.pad(meanings, (0, 0, 0, 1)))
+        self.frames = SharedEmbedding([*parts, [NO_FRAME]], size, 0)
         self.query = nn.Linear(size, size)
         nn.init.eye_(self.query.weight)
 
     def vectors(self) -> Tensor:
-        """A row for each frame."""
-        return self.frames(torch.arange(len(self.meanings))) / 2 + self.meanings
+        """A row for each score."""
+        return self.frames.parts(self.frames.members) / 2 + self.meanings
 
     def forward(self, targets: Tensor) -> Tensor:
         return self.query(targets) @ self.vectors().T
@@ -137,9 +141,11 @@ class RoleHead(nn.Module):
     ) -> Tensor:
         """The score of each kept span in each role."""
         first, last, head, shape, width = spans.unbind(-1)
-        words = torch.arange(states.shape[1])
+        words = torch.arange(states.shape[1], device=states.device)
         inside = ((words >= first[..., None]) & (words <= last[..., None])).float()
-        starts = torch.arange(states.shape[0])[:, None, None] * states.shape[1]
+        starts = (
+            torch.arange(states.shape[0], device=states.device)[:, None, None] * states.shape[1]
+        )
         corners = F.embedding(spans[..., :3] + starts, states.flatten(0, 1)).flatten(2)
         mean = inside / inside.sum(2, keepdim=True) @ states
         layout = torch.stack([places, PLACES + shape, PLACES + SHAPES + width], 2)

@@ -11,12 +11,12 @@ from ... import storage
 from ...analysis import Tree
 from ...encoder.model import Encoder
 from ...encoder.windows import Arrays
-from ..base import Parser
+from ..base import Calibration, Parser
 from ..decoding import without_overlaps
 from ..lexicon import Lexicon
 from ..types import Annotation, Role, Sentence, Target
 from .inputs import SentenceWindow, assign, pooling, role_table, trimmed, windows_of
-from .priors import Priors
+from .priors import UNLISTED_PRIOR, Priors
 
 
 class Settings(NamedTuple):
@@ -24,15 +24,14 @@ class Settings(NamedTuple):
 
     The thresholds are least probabilities. The weights are those of the counts beside the network:
     `prior_weight` for frames and `rate_weight` for targets. `unlisted_prior` is the log prior of a
-    frame that lacks the target, and `temperature` calibrates the probabilities of frames.
+    frame that lacks the target.
     """
 
     target_threshold: float = 0.4
     role_threshold: float = 0.4
     prior_weight: float = 1.0
-    temperature: float = 1.0
     rate_weight: float = 0.0
-    unlisted_prior: float = -8.0
+    unlisted_prior: float = UNLISTED_PRIOR
 
 
 @dataclass
@@ -45,6 +44,7 @@ class EncoderParser(Parser):
     encoder: Encoder
     priors: Priors
     settings: Settings = Settings()
+    calibration: Calibration = Calibration()
 
     def __post_init__(self) -> None:
         self.lexicon = self.priors.lexicon
@@ -62,6 +62,7 @@ class EncoderParser(Parser):
             "lexicon": self.lexicon.to_json(),
             "counts": [self.priors.senses, self.priors.seen, self.priors.marked],
             "settings": self.settings._asdict(),
+            "calibration": self.calibration._asdict(),
         }
         return meta, graphs
 
@@ -69,7 +70,11 @@ class EncoderParser(Parser):
     def from_state(cls, meta: storage.Meta, arrays: storage.Arrays) -> "EncoderParser":
         priors = Priors(Lexicon.from_json(meta["lexicon"]), *meta["counts"])
         graphs = {name: arrays[name] for name in ("encoder", "targets", "frames", "roles")}
-        return cls(Encoder.from_state(meta, graphs), priors, Settings(**meta["settings"]))
+        settings = dict(meta["settings"])
+        # Release 0.1.0 had only a temperature, and kept it among the settings.
+        calibration = meta.get("calibration") or {"temperature": settings.pop("temperature")}
+        encoder = Encoder.from_state(meta, graphs)
+        return cls(encoder, priors, Settings(**settings), Calibration(**calibration))
 
 
 class _Group(NamedTuple):
@@ -152,13 +157,16 @@ class _Stages:
     def _frame(self, tree: Tree, target: Target, scores: np.ndarray) -> Annotation:
         """The best frame that the lexicon allows: any, if it has no unit of the target's tag."""
         parser, settings = self.parser, self.parser.settings
+        scores, no_frame = scores[: len(parser.role_table)], scores[len(parser.role_table) :]
         listed = parser.priors.is_listed(tree, target)
         priors = np.full(len(scores), -np.inf if listed else settings.unlisted_prior)
         for frame, prior in parser.priors.of_frames(tree, target).items():
             priors[parser.lexicon.frame_ids[frame]] = prior
         (allowed,) = np.nonzero(priors > -np.inf)
+        # The networks of release 0.1.0 have no score for "no frame", so a frame always fits.
+        fit_odds = np.logaddexp.reduce(scores[allowed]) - no_frame.max(initial=-np.inf)
         scores = scores[allowed] + settings.prior_weight * priors[allowed]
-        probability = float(1 / np.exp((scores - scores.max()) / settings.temperature).sum())
+        probability = parser.calibration.probability(scores, fit_odds)
         return Annotation(target, parser.lexicon.frames[allowed[scores.argmax()]], (), probability)
 
     def _role_inputs(self, group: _Group, frames: Sequence[Annotation]) -> Arrays:

@@ -11,9 +11,11 @@ from spacy.lang.lex_attrs import is_punct
 
 from ...analysis import Tree
 from ..lexicon import Lexicon, keys_of, part_of_speech
-from ..types import Annotated, Annotation, Sentence, Target
+from ..types import NO_FRAME, Annotated, Annotation, Sentence, Target
 
 TARGET_FEATURES = 9
+UNLISTED_PRIOR = -8.0
+"""In training, the log prior of any frame for a word that the lexicon lacks. Set by judgement."""
 # These three were set by judgement.
 _MAX_SEPARATION = 7  # Between the two words of a unit such as "call ... up".
 _SENSE_SMOOTHING = 0.5
@@ -53,10 +55,10 @@ class Priors:
     @classmethod
     def count(cls, lexicon: Lexicon, sentences: Sequence[Annotated]) -> "Priors":
         """The priors of fully annotated sentences."""
-        senses, seen, marked = Counter[str](), Counter[str](), Counter[str]()
-        priors = cls(lexicon, senses, seen, marked)
+        seen, marked = Counter[str](), Counter[str]()
+        priors = cls(lexicon, {}, seen, marked)
+        priors.count_senses(sentences)
         for sentence, frames in sentences:
-            senses.update(priors._sense(sentence.tree, found) for found in frames)
             gold = {found.target for found in frames}
             for target in priors.candidates(sentence):
                 word = priors.entry(sentence.tree, target).word
@@ -64,6 +66,12 @@ class Priors:
                 if target in gold:
                     marked[word] += 1
         return priors
+
+    def count_senses(self, sentences: Iterable[Annotated]) -> None:
+        """Add the sentences' frames to `senses`."""
+        for (tree, _), frames in sentences:
+            for sense in (self._sense(tree, one) for one in frames if one.frame != NO_FRAME):
+                self.senses[sense] = self.senses.get(sense, 0) + 1
 
     def candidates(self, sentence: Sentence) -> list[Target]:
         """Every word, so that unseen targets have a chance, and the lexicon's longer units."""

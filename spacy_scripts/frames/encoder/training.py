@@ -1,35 +1,57 @@
-"""Fine-tuning, in rounds that can be resumed."""
+"""Fine-tuning, on a GPU if there is one, in epochs that can be resumed."""
 
 import hashlib
 import logging
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import cast
-
-import numpy as np
+from typing import NamedTuple, cast
 
 from ...encoder.model import Encoder
-from ...encoder.training import BASE, Optimizer, batches, pretrained, torch
+from ...encoder.training import BASE, Optimizer, batches, pretrained, tensors, torch
 from ...errors import ScriptsError
 from ..lexicon import Lexicon, words_of
-from ..types import Annotated
-from .examples import Example, exemplar_example, text_examples
+from ..types import NO_FRAME, Annotated
+from .batch import collate
+from .examples import Marked, examples_of
 from .export import export
 from .inputs import role_table
-from .losses import WEIGHTS, losses
+from .losses import EARLY_WEIGHTS, LATE_WEIGHTS, losses
 from .network import Network
 from .parser import EncoderParser
 from .priors import Priors
 
-# These were set by judgement.
-BATCH_PIECES = 512
-ROUND_SIZE = 512
-EXEMPLARS_PER_SENTENCE = 7
-RATES = {"encoder": 2e-4, "heads": 1.2e-3, "tables": 3e-3}
-
 logger = logging.getLogger(__name__)
+
+
+class Source(NamedTuple):
+    """Sentences that are only partly annotated, and how many times they are read.
+
+    If it `fades`, less of it is read in each epoch, so that training ends mostly on the rest.
+    """
+
+    sentences: Sequence[Annotated]
+    marked: Marked
+    passes: float = 1.0
+    fades: bool = False
+
+    def share(self, epoch: int, epochs: int) -> int:
+        """How many sentences are read in an epoch."""
+        weights = [1 - self.fades * (number / epochs) ** 2 for number in range(epochs)]
+        return round(len(self.sentences) * self.passes * weights[epoch] / sum(weights))
+
+
+class Steps(NamedTuple):
+    """The words of a batch, and the learning rates. The defaults suit a few thousand sentences."""
+
+    words: int = 400
+    encoder: float = 2e-4
+    heads: float = 1.2e-3
+    tables: float = 3e-3
+
+
+Batch = list[tuple[Annotated, Marked]]
 
 
 class Trainer:
@@ -42,87 +64,109 @@ class Trainer:
         lexicon = lexicon.including(text)
         pairs = ((tree.deps[word], tree.tags[word]) for (tree, words), _ in text for word in words)
         bert, self.vocabulary = pretrained(base, (label for pair in pairs for label in pair))
-        self.priors, self.role_table = Priors.count(lexicon, text), role_table(lexicon)
-        self.text = [e for one in text for e in text_examples(self.vocabulary, self.priors, one)]
+        self.text, self.base, self.priors = text, base, Priors.count(lexicon, text)
         meanings = (
             " ".join([frame.replace("_", " "), *map(words_of, lexicon.units[frame])])
             for frame in lexicon.frames
         )
         encode = self.vocabulary.tokenizer.encode
         pieces = [encode(words, add_special_tokens=False).ids for words in meanings]
-        self.network = Network(bert, lexicon, pieces)
-        self.optimizer = Optimizer(self.network, RATES, ("encoder", "frames.query"))
-        self._data_digest = _digest(repr((base, lexicon)), text)
+        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.network = Network(bert, lexicon, pieces).to(self.device)
+        self.role_table = torch.from_numpy(role_table(lexicon)).to(self.device)
 
     def train(
-        self, epochs: int, exemplars: Iterable[Annotated] = (), *, checkpoint: Path | None = None
+        self,
+        epochs: int,
+        sources: Sequence[Source] = (),
+        *,
+        steps: Steps = Steps(),  # noqa: B008 (It cannot be changed.)
+        checkpoint: Path | None = None,
     ) -> None:
-        """Read the text `epochs` times, with a share of exemplars that falls to nothing.
+        """Read the text `epochs` times, each time with a share of the `sources`.
 
-        The `checkpoint` is written after each round and deleted at the end. If it exists, training
+        The `checkpoint` is written after each epoch and deleted at the end. If it exists, training
         goes on from it, provided that the data and the settings are the same.
         """
         if epochs < 1:
             raise ScriptsError("Nothing would be learnt. Give `epochs` above 0.")
-        settings = (epochs, BATCH_PIECES, ROUND_SIZE, EXEMPLARS_PER_SENTENCE, RATES, WEIGHTS)
-        run, done, saved_digest = f"{self._data_digest} {settings}", 0, ""
-        if checkpoint and checkpoint.exists():
-            done, saved_digest = cast(tuple[int, str], self.optimizer.restore(checkpoint, run))
-        rng = random.Random(0)
-        text = [one for _ in range(epochs) for one in rng.sample(self.text, len(self.text))]
-        unread, digest = iter(exemplars), ""
-        for start in range(0, len(text), ROUND_SIZE):
-            end = min(start + ROUND_SIZE, len(text))
-            count = (end - start) * EXEMPLARS_PER_SENTENCE * (1 - (start / len(text)) ** 2)
-            drawn = list(islice(unread, round(count)))
-            digest = _digest(digest, drawn)
-            if end == done and digest != saved_digest:
-                raise ScriptsError(
-                    f"{checkpoint} was trained on other exemplars. Delete it to start afresh."
-                )
-            if end > done:
-                self._train_round(text[start:end], drawn, start, len(text))
-                if checkpoint:
-                    self.optimizer.save(checkpoint, run, (end, digest))
+        self._check(sources)
+        sources = [Source(self.text, Marked.EVERYTHING, epochs), *sources]
+        rates = {"encoder": steps.encoder, "heads": steps.heads, "tables": steps.tables}
+        optimizer = Optimizer(self.network, rates, ("encoder", "frames.query"))
+        run, done = "", 0
+        if checkpoint:
+            settings = (self.base, self.priors.lexicon, steps, EARLY_WEIGHTS, LATE_WEIGHTS)
+            run = _digest(settings, sources)
+            done = cast(int, optimizer.restore(checkpoint, run)) if checkpoint.exists() else 0
+        for epoch, plan in islice(enumerate(_epochs(sources, epochs, steps.words)), done, None):
+            torch.manual_seed(epoch)
+            weights = LATE_WEIGHTS if epoch > epochs // 3 else EARLY_WEIGHTS
+            totals = dict.fromkeys(weights, torch.zeros((), device=self.device))
+            for step, batch in enumerate(plan, 1):
+                parts = self._losses(batch)
+                loss = torch.stack([weights[name] * part for name, part in parts.items()]).sum()
+                optimizer.step(loss, (epoch + step / len(plan)) / epochs)
+                totals |= {name: totals[name] + part.detach() for name, part in parts.items()}
+            means = ", ".join(f"{name} {total / len(plan):.3f}" for name, total in totals.items())
+            logger.info("Epoch %d of %d: %s", epoch + 1, epochs, means)
+            if checkpoint:
+                optimizer.save(checkpoint, run, epoch + 1)
         if checkpoint:
             checkpoint.unlink()
 
     def parser(self) -> EncoderParser:
         """The network as it stands, in the int8 form that runs without PyTorch."""
-        example = max(self.text, key=lambda example: len(example.frames))
-        graphs = export(self.network, self.role_table, example)
+        richest = max(self.text, key=lambda annotated: len(annotated.frames))
+        examples = examples_of(self.vocabulary, self.priors, richest, Marked.EVERYTHING)
+        example = max(examples, key=lambda example: len(example.frames))
+        graphs = export(self.network, self.role_table.cpu().numpy(), example)
         return EncoderParser(Encoder(self.vocabulary, graphs), self.priors)
 
-    def _train_round(
-        self, text: list[Example], exemplars: list[Annotated], start: int, total: int
-    ) -> None:
-        """Learn from `text`, which follows `start` of the `total` examples of text."""
-        rng = random.Random(start)
-        torch.manual_seed(start)
-        cropped = [exemplar_example(self.vocabulary, self.priors, one, rng) for one in exemplars]
-        steps = [
-            (source, batch)
-            for source, examples in (("text", text), ("exemplar", cropped))
-            for batch in batches(examples, lambda example: example.window.inputs, BATCH_PIECES)
+    def _check(self, sources: Iterable[Source]) -> None:
+        roles = self.priors.lexicon.roles | {NO_FRAME: {}}
+        for (tree, words), frames in (one for source in sources for one in source.sentences):
+            for found in frames:
+                known = roles.get(found.frame)
+                if known is None or any(role.name not in known for role in found.roles):
+                    raise ScriptsError(
+                        f"'{' '.join(tree.texts[word] for word in words)}' has a frame or role "
+                        "that the lexicon lacks. Leave it out, or use `lexicon.including(...)`."
+                    )
+
+    def _losses(self, batch: Batch) -> dict[str, torch.Tensor]:
+        examples = [e for one in batch for e in examples_of(self.vocabulary, self.priors, *one)]
+        arrays = {name: one.to(self.device) for name, one in tensors(collate(examples)).items()}
+        mask = self.vocabulary.special("[MASK]")
+        return losses(self.network.train(), arrays, self.role_table, mask)
+
+
+def _epochs(sources: Sequence[Source], epochs: int, words: int) -> Iterator[list[Batch]]:
+    """Each epoch's batches, in which the sources are mixed."""
+    rng = random.Random(0)
+    streams = [_shuffled_forever(source, rng) for source in sources]
+    for epoch in range(epochs):
+        read = [
+            (annotated, source.marked)
+            for source, stream in zip(sources, streams, strict=True)
+            for annotated in islice(stream, source.share(epoch, epochs))
         ]
-        rng.shuffle(steps)
-        history: dict[str, list[float]] = {}
-        for number, (source, batch) in enumerate(steps, 1):
-            # The text is read many times and needs dropout. An exemplar is read once or twice.
-            self.network.train(source == "text")
-            parts = losses(self.network, batch, self.role_table, self.vocabulary.special("[MASK]"))
-            progress = (start + len(text) * number / len(steps)) / total
-            self.optimizer.step(torch.stack(list(parts.values())).sum(), progress)
-            for name, loss in parts.items():
-                history.setdefault(f"{source} {name}", []).append(loss.item())
-        means = ", ".join(f"{name} {np.mean(history[name]):.3f}" for name in sorted(history))
-        logger.info("%d of %d sentences read: %s", start + len(text), total, means)
+        rng.shuffle(read)
+        plan = list(batches(read, lambda item: len(item[0].sentence.words), words))
+        yield rng.sample(plan, len(plan))
 
 
-def _digest(earlier: str, sentences: Iterable[Annotated]) -> str:
-    """A hash of an earlier one and of all that training reads of the sentences."""
-    digest = hashlib.sha256(earlier.encode())
-    for (tree, words), frames in sentences:
-        columns = (tree.texts, tree.lemmas, tree.pos, tree.tags, tree.deps, tree.heads)
-        digest.update(repr(([c[words.start : words.stop] for c in columns], frames)).encode())
+def _shuffled_forever(source: Source, rng: random.Random) -> Iterator[Annotated]:
+    while True:
+        yield from rng.sample(source.sentences, len(source.sentences))
+
+
+def _digest(settings: object, sources: Iterable[Source]) -> str:
+    """A hash of the settings and of all that training reads of the sentences."""
+    digest = hashlib.sha256(repr(settings).encode())
+    for sentences, *how in sources:
+        digest.update(repr(how).encode())
+        for (tree, words), frames in sentences:
+            columns = (tree.texts, tree.lemmas, tree.pos, tree.tags, tree.deps, tree.heads)
+            digest.update(repr(([c[words.start : words.stop] for c in columns], frames)).encode())
     return digest.hexdigest()

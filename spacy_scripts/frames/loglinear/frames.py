@@ -15,7 +15,7 @@ import numpy as np
 from ...analysis import Tree
 from ...linear import Choices, Gradient
 from ..lexicon import Lexicon, head_of, keys_of, part_of_speech
-from ..types import Annotation, Target
+from ..types import Target
 from .columns import Columns, beside
 from .hashing import NO_KEY, code, extract, gradient, score
 from .words import RelatedUnits
@@ -134,17 +134,16 @@ class FrameModel:
         entry = f"{keys_of(tree, target)[0]}.{part_of_speech(tree, head_of(tree, target))}"
         return TargetWord(entry, tuple(self.lexicon.units_for(tree, target)))
 
-    def best(self, target: Target, word: TargetWord, context: np.ndarray) -> Annotation:
-        """The target with its likeliest frame."""
+    def best(self, word: TargetWord, context: np.ndarray) -> tuple[str, np.ndarray]:
+        """The likeliest frame, and the scores of all that the word may have."""
         known = self.lexicon.frames_with(word.units)
         if len(known) == 1:
-            return Annotation(target, known[0])
+            return known[0], np.zeros(1)
         options = self.options(word)
         features = OptionFeatures(len(self.weights), options, context)
         scores = features.scores(self.weights) + options.log_count
         odds = np.bincount(options.frame_of_row, np.exp(scores - scores.max()))
-        best = odds.argmax()
-        return Annotation(target, options.frames[best], (), float(odds[best] / odds.sum()))
+        return options.frames[odds.argmax()], np.log(odds)
 
     def choices(self, examples: Iterable[FrameExample]) -> Iterator[Choices]:
         """Each ambiguous target's choice of a unit, where all of the gold frame's are right."""

@@ -18,6 +18,7 @@ from ..views import annotated_sentences, frames_of
 from .arguments import RoleExample, RoleModel, span_features
 from .candidates import Candidates, likely_candidates
 from .columns import Columns, columns_of, locate
+from .fit import FitExample, FitModel
 from .frames import FrameExample, FrameModel, context_features
 from .parser import LogLinearParser
 from .targets import Segmenter
@@ -63,11 +64,16 @@ def train(docs: Iterable[Doc], *, base: LogLinearParser | None = None) -> LogLin
         segmenter.counts = base.segmenter.counts | segmenter.counts_of_targets()
     gold, groups = list(batches(sentences)), start.groups
     frame_model = FrameModel(lexicon, start.frame_model.weights)
-    fit(frame_model, passes(frame_examples(gold, frame_model, groups)))
+    examples = frame_examples(gold, frame_model, groups)
+    fit(frame_model, passes(examples))
     role_model = RoleModel(lexicon, start.role_model.weights, groups)
     features = partial(span_features, groups=groups)
     fit(role_model, passes(role_examples(gold, start.pruner, features)))
-    return LogLinearParser(lexicon, groups, segmenter, frame_model, start.pruner, role_model)
+    parser = LogLinearParser(lexicon, groups, segmenter, frame_model, start.pruner, role_model)
+    if base and base.fit_model:
+        parser.fit_model, parser.calibration = FitModel(base.fit_model.weights), base.calibration
+        fit(parser.fit_model, passes([FitExample(*one[:3], chance=1.0) for one in examples]))
+    return parser
 
 
 def batches(sentences: Iterable[Annotated]) -> Iterator[Batch]:
@@ -113,6 +119,6 @@ def passes(examples: Sequence[Example]) -> Iterator[Example]:
         yield from rng.sample(examples, len(examples))
 
 
-def fit(model: FrameModel | RoleModel, examples: Iterable[Any]) -> None:
+def fit(model: FrameModel | FitModel | RoleModel, examples: Iterable[Any]) -> None:
     """Give a model new weights, learnt from its kind of example."""
     model.weights = fit_online(model.choices(examples), model.weights, model.LEARNING_RATE)

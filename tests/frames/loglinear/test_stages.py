@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pytest
+from scipy.special import expit, softmax
 from spacy.lang.en import English
 from spacy.tokens import Doc
 
@@ -11,6 +12,7 @@ from spacy_scripts.frames.lexicon import Lexicon, Relation, RoleType
 from spacy_scripts.frames.loglinear.arguments import RoleExample, RoleModel
 from spacy_scripts.frames.loglinear.candidates import all_candidates
 from spacy_scripts.frames.loglinear.columns import columns_of, locate, paths
+from spacy_scripts.frames.loglinear.fit import FitExample, FitModel
 from spacy_scripts.frames.loglinear.frames import FrameExample, FrameModel, TargetWord
 from spacy_scripts.frames.loglinear.targets import Segmenter
 from spacy_scripts.frames.loglinear.training import fit
@@ -70,18 +72,28 @@ def test_a_word_that_is_never_marked_is_dropped():
 
 def test_wordnet_gives_an_unseen_word_its_frame():
     model, context = FrameModel(LEXICON, np.zeros(2**22, np.float32)), np.arange(3)
-    assert model.best((0,), TargetWord("sip.v", ()), context).frame == "Ingestion"
-    assert model.best((0,), TargetWord("stroll.v", ()), context).frame == "Motion"
+    assert model.best(TargetWord("sip.v", ()), context)[0] == "Ingestion"
+    assert model.best(TargetWord("stroll.v", ()), context)[0] == "Motion"
 
 
 def test_the_latent_unit_is_summed_out():
     # With no weights each unit is as likely as any other: two of Food's against one of Existence's.
     word = TargetWord("x.n", ("ice.n", "there be.v"))
     model = FrameModel(LEXICON, np.zeros(2**22, np.float32))
-    best = model.best((0,), word, np.arange(3))
-    assert (best.frame, best.probability) == ("Food", pytest.approx(2 / 3))
+    frame, scores = model.best(word, np.arange(3))
+    assert (frame, softmax(scores).max()) == ("Food", pytest.approx(2 / 3))
     fit(model, [FrameExample(word, np.arange(3), "Existence")] * 20)
-    assert model.best((0,), word, np.arange(3)).frame == "Existence"
+    assert model.best(word, np.arange(3))[0] == "Existence"
+
+
+def test_the_chance_that_a_frame_fits_is_learnt_by_context_and_leaves_other_frames_alone():
+    word, model = TargetWord("tip.n", ("tip.n",)), FitModel(np.zeros(2**16, np.float32))
+    finger, money = np.arange(20), np.arange(20, 40)
+    before = model.odds(word, money, "Other")
+    fit(model, [FitExample(word, finger, "Part", 0.9), FitExample(word, money, "Part", 0.2)] * 300)
+    chances = [expit(model.odds(word, context, "Part")) for context in (finger, money)]
+    assert chances == pytest.approx([0.9, 0.2], abs=0.03)
+    assert model.odds(word, money, "Other") == before
 
 
 @pytest.mark.parametrize(
