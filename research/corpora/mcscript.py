@@ -45,7 +45,7 @@ def scenario_texts(corpora: Path) -> dict[str, list[str]]:
     """The raw texts of each unlabeled scenario."""
     texts = defaultdict(list)
     for row in srsly.read_gzip_jsonl(corpora / "mcscript/unlabelled.jsonl.gz"):
-        texts[row["scenario"]].append("".join(_spaced(row["words"])))
+        texts[row["scenario"]].append("".join(spaced(row["words"])))
     return dict(texts)
 
 

@@ -3,13 +3,16 @@
 import hashlib
 import logging
 import random
+import sys
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from ...encoder.model import Encoder
 from ...encoder.training import BASE, Optimizer, batches, pretrained, tensors, torch
+from ...encoder.windows import Arrays, Vocabulary
 from ...errors import ScriptsError
 from ..lexicon import Lexicon, words_of
 from ..types import NO_FRAME, Annotated
@@ -23,6 +26,9 @@ from .parser import EncoderParser
 from .priors import Priors
 
 logger = logging.getLogger(__name__)
+
+GPU_FEEDERS = 4 if sys.platform == "linux" else 0
+"""The processes that prepare batches for a GPU. They are cheap to start only where they fork."""
 
 
 class Source(NamedTuple):
@@ -103,8 +109,8 @@ class Trainer:
             torch.manual_seed(epoch)
             weights = LATE_WEIGHTS if epoch > epochs // 3 else EARLY_WEIGHTS
             totals = dict.fromkeys(weights, torch.zeros((), device=self.device))
-            for step, batch in enumerate(plan, 1):
-                parts = self._losses(batch)
+            for step, arrays in enumerate(self._collated(plan), 1):
+                parts = self._losses(arrays)
                 loss = torch.stack([weights[name] * part for name, part in parts.items()]).sum()
                 optimizer.step(loss, (epoch + step / len(plan)) / epochs)
                 totals |= {name: totals[name] + part.detach() for name, part in parts.items()}
@@ -134,11 +140,19 @@ class Trainer:
                         "that the lexicon lacks. Leave it out, or use `lexicon.including(...)`."
                     )
 
-    def _losses(self, batch: Batch) -> dict[str, torch.Tensor]:
-        examples = [e for one in batch for e in examples_of(self.vocabulary, self.priors, *one)]
-        arrays = {name: one.to(self.device) for name, one in tensors(collate(examples)).items()}
+    def _collated(self, plan: Any) -> Iterable[Arrays]:
+        workers = GPU_FEEDERS if self.device.type == "cuda" else 0
+        collating = partial(_collate, self.vocabulary, self.priors)
+        return torch.utils.data.DataLoader(plan, None, collate_fn=collating, num_workers=workers)
+
+    def _losses(self, batch: Arrays) -> dict[str, torch.Tensor]:
+        arrays = {name: one.to(self.device) for name, one in tensors(batch).items()}
         mask = self.vocabulary.special("[MASK]")
         return losses(self.network.train(), arrays, self.role_table, mask)
+
+
+def _collate(vocabulary: Vocabulary, priors: Priors, batch: Batch) -> Arrays:
+    return collate([example for one in batch for example in examples_of(vocabulary, priors, *one)])
 
 
 def _epochs(sources: Sequence[Source], epochs: int, words: int) -> Iterator[list[Batch]]:
