@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy, embedding
 
 from research.prediction.batches import Batch, Data
+from research.prediction.muon import Muon
 from research.prediction.network import SLOTS, Network
 from spacy_scripts.prediction.pretrained.inputs import EMPTY
 
@@ -61,7 +62,7 @@ def passes(data: Data, network: Network, readings: np.ndarray, count: int) -> It
     matrices = [own for own in others if own.ndim == 2]
     optimizers = (
         torch.optim.AdamW(groups, RATE, (0.9, 0.98), weight_decay=DECAY, fused=True),
-        torch.optim.Muon(matrices, RATE, DECAY, adjust_lr_fn="match_rms_adamw"),
+        Muon(matrices, RATE, DECAY),
     )
     batches = math.ceil(readings.sum() / BATCH_STORIES)
     schedules = [
