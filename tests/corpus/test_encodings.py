@@ -34,8 +34,15 @@ def test_excels_files_with_one_sign(read, text):
     assert read("a.csv", f"id,text\r\n1,{text}\r\n".encode("cp1252"))[0].text == text
 
 
-def test_doubt_names_the_option(read):
+def test_doubt_names_the_option(read, monkeypatch):
+    def close_call(*encodings):
+        guesses = [{"encoding": encoding, "confidence": 0.5} for encoding in encodings]
+        monkeypatch.setattr("chardet.detect_all", lambda *_, **__: guesses)
+
+    content = "id,text\r\n1,It was 30° outside.\r\n".encode("mac_roman")
+    close_call("mac-roman", "cp1251")
     with pytest.raises(ScriptsError, match="several ways.*name its --encoding"):
-        read("a.csv", "id,text\r\n1,ラーメン and said ごちそうさまでした\r\n".encode("shift_jis"))
+        read("a.csv", content)
+    close_call("cp1252", "mac-roman")
     with pytest.warns(UserWarning, match="'30¡' in cp1252.*'30°' in mac-roman.*--encoding"):
-        read("a.csv", "id,text\r\n1,It was 30° outside.\r\n".encode("mac_roman"))
+        read("a.csv", content)
