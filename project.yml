@@ -112,7 +112,10 @@ commands:
     script: [python -m research.frames.baselines]
   - name: loglinear-ablations
     help: Measure what each kind of feature and the exemplars add, on the development documents
-    script: [&exemplars python -m spacy project run framenet-exemplars, python -m research.frames.ablations]
+    script:
+      - python -m spacy_scripts.fetch wordnet brown gutenberg webtext
+      - &exemplars python -m spacy project run framenet-exemplars
+      - python -m research.frames.ablations
 
   # The shipped models
   - name: wordnet-compile
@@ -145,6 +148,9 @@ commands:
   - name: loglinear-words
     help: Compile the log-linear frame parser's table of words
     script: [python -m spacy_scripts.fetch en_core_web_lg wordnet brown gutenberg webtext, python -m research.frames.word_table]
+  - name: frames-prepositions
+    help: Count the role that each preposition marks in each frame
+    script: [*exemplars, python -m research.frames.prepositions]
   - name: loglinear-train
     help: Train the log-linear frame parser; then run loglinear-calibrate
     script: [*exemplars, python -m research.frames.train_loglinear]

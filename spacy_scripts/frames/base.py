@@ -34,6 +34,10 @@ class Stages(Protocol):
 
     sentences: Sequence[Sentence]
 
+    @property
+    def parser(self) -> "Parser":
+        """The parser that prepared them."""
+
     def targets(self) -> list[list[Target]]:
         """The targets, in text order."""
 

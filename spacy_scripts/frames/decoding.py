@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from ..analysis import Tree
 from .base import Parser, Stages
-from .prepositions import is_bare_preposition
+from .prepositions import without_stranded
 from .types import Annotation, Role, Sentence, Target
 
 BEAM_WIDTH = 100  # Set by judgement. A frame seldom has this many sets of roles to choose from.
@@ -43,8 +43,8 @@ def fill_roles(stages: Stages, frames: Sequence[Sequence[Annotation]]) -> list[l
     """The frames of each sentence, with the roles that the parser finds for them."""
 
     def filled(tree: Tree, found: Annotation, spans: Iterable[Role]) -> Annotation:
-        whole = (role for role in spans if not is_bare_preposition(tree, role, found.target))
-        return found._replace(roles=beam_search(whole))
+        names = stages.parser.lexicon.roles.get(found.frame, {})
+        return found._replace(roles=beam_search(without_stranded(tree, found, spans, names)))
 
     return [
         [filled(tree, *pair) for pair in zip(found, scored, strict=True)]

@@ -111,6 +111,31 @@ def test_everyday_senses_get_their_frame_or_none(component, md, text, word, fram
     assert (found and found.name) == frame
 
 
+@pytest.mark.parametrize(
+    ("text", "target", "frame"),
+    [
+        ("He gave it up.", "gave it up", "Surrendering_possession"),
+        ("They put the fire out.", "put the fire out", "Putting_out_fire"),
+        ("We turned down the offer.", "turned down", "Respond_to_proposal"),
+    ],
+)
+def test_a_verb_and_its_particle_are_one_target(component, md, text, target, frame):
+    assert by_target(component(md(text)))[target].name == frame
+
+
+@pytest.mark.parametrize(
+    ("text", "verb", "role", "filler"),
+    [
+        ("The meal was paid for.", "paid", "Goods", "The meal"),
+        ("The tickets were paid for in cash.", "paid", "Goods", "The tickets"),
+        ("I was shouted at.", "shouted", "Addressee", "I"),
+        ("Ten pounds were paid for the meal.", "paid", "Money", "Ten pounds"),
+    ],
+)
+def test_a_stranded_prepositions_role_goes_to_its_object(component, md, text, verb, role, filler):
+    assert by_target(component(md(text)))[verb].roles[role].text == filler
+
+
 def test_a_word_of_one_frame_is_not_certain_of_it(component, md):
     assert 0.5 < by_target(component(md("The tip of the pencil broke.")))["tip"].probability < 1
 

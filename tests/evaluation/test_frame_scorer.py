@@ -6,6 +6,7 @@ from spacy.tokens import Doc
 
 from research.frames.scoring import PartialScorer, evaluate
 from spacy_scripts.evaluation.frames import Scorer, precision_recall_f1, target_tally
+from spacy_scripts.frames.base import Calibration
 from spacy_scripts.frames.lexicon import Lexicon, Relation, RoleType
 from spacy_scripts.frames.types import Annotated, Annotation, Role
 from spacy_scripts.frames.views import sentences_of
@@ -89,10 +90,10 @@ def test_micro_average():
 class AlwaysBuying:
     """Takes the second word for Buying, and offers the first as its Buyer."""
 
-    lexicon = LEXICON
+    lexicon, calibration = LEXICON, Calibration()
 
     def prepare(self, sentences):
-        self.sentences = sentences
+        self.parser, self.sentences = self, sentences
         return self
 
     def targets(self):

@@ -1,7 +1,8 @@
 """The trained parser at run time, which needs no PyTorch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,17 @@ from ... import storage
 from ...analysis import Tree
 from ...encoder.model import Encoder
 from ...encoder.windows import Arrays
-from ..base import Calibration, Parser
+from ..base import Calibration, Parser, Stages
 from ..decoding import without_overlaps
 from ..lexicon import Lexicon
+from ..loglinear import LogLinearParser
+from ..loglinear.arguments import role_probabilities
 from ..types import Annotation, Role, Sentence, Target
 from .inputs import SentenceWindow, assign, pooling, role_table, trimmed, windows_of
 from .priors import UNLISTED_PRIOR, Priors
+
+ADVISER_SHARE = 0.45
+"""Of a role's probability. Chosen from 0.3, 0.35, 0.45 and 0.5 on the development documents."""
 
 
 class Settings(NamedTuple):
@@ -45,6 +51,13 @@ class EncoderParser(Parser):
     priors: Priors
     settings: Settings = Settings()
     calibration: Calibration = Calibration()
+    adviser: LogLinearParser | None = None
+    """A parser of the same frames. Its probabilities of roles are mixed with the network's, and it
+    gives the frames of verbs with particles, of which the network has met too few."""
+
+    @classmethod
+    def shipped(cls) -> "EncoderParser":
+        return replace(super().shipped(), adviser=LogLinearParser.shipped())
 
     def __post_init__(self) -> None:
         self.lexicon = self.priors.lexicon
@@ -64,6 +77,8 @@ class EncoderParser(Parser):
             "settings": self.settings._asdict(),
             "calibration": self.calibration._asdict(),
         }
+        if self.adviser:
+            graphs["adviser"] = np.frombuffer(self.adviser.to_bytes(), np.uint8)
         return meta, graphs
 
     @classmethod
@@ -74,7 +89,8 @@ class EncoderParser(Parser):
         # Release 0.1.0 had only a temperature, and kept it among the settings.
         calibration = meta.get("calibration") or {"temperature": settings.pop("temperature")}
         encoder = Encoder.from_state(meta, graphs)
-        return cls(encoder, priors, Settings(**settings), Calibration(**calibration))
+        adviser = LogLinearParser.load(arrays["adviser"].tobytes()) if "adviser" in arrays else None
+        return cls(encoder, priors, Settings(**settings), Calibration(**calibration), adviser)
 
 
 class _Group(NamedTuple):
@@ -107,7 +123,8 @@ class _Stages:
         for group, (scores,) in zip(groups, outputs, strict=True):
             counted = features[group.sentence][group.indexes, 0]
             odds[group.sentence][group.indexes] = scores + settings.rate_weight * (counted - scores)
-        return list(map(self._likeliest, candidates, odds))
+        trees = (tree for tree, _ in self.sentences)
+        return list(map(self._likeliest, trees, candidates, odds))
 
     def frames(self, targets: Sequence[Sequence[Target]]) -> list[list[Annotation]]:
         groups = self._groups(targets)
@@ -117,10 +134,21 @@ class _Stages:
             for group, (rows,) in zip(groups, outputs, strict=True)
             for index, row in zip(group.indexes, rows, strict=True)
         }
-        return [
+        found = [
             [self._frame(tree, target, scores[n, i]) for i, target in enumerate(targets[n])]
             for n, (tree, _) in enumerate(self.sentences)
         ]
+        if self._advice:
+            phrasal = [
+                [target for target in own if _has_particle(tree, target)]
+                for (tree, _), own in zip(self.sentences, targets, strict=True)
+            ]
+            for own, listed, advised in zip(
+                found, targets, self._advice.frames(phrasal), strict=True
+            ):
+                for frame in advised:
+                    own[listed.index(frame.target)] = frame
+        return found
 
     def roles(self, frames: Sequence[Sequence[Annotation]]) -> list[list[list[Role]]]:
         parser = self.parser
@@ -128,7 +156,12 @@ class _Stages:
         inputs = [self._role_inputs(group, frames[group.sentence]) for group in groups]
         outputs = parser.encoder.run("roles", inputs)
         found: list[list[list[Role]]] = [[[] for _ in own] for own in frames]
+        advice = self._advice and self._advice.roles(frames)
         for group, given, (kept, probabilities) in zip(groups, inputs, outputs, strict=True):
+            if advice:
+                own = frames[group.sentence], advice[group.sentence]
+                advised = self._advised(group, *own, given["spans"][kept], probabilities.shape)
+                probabilities += ADVISER_SHARE * (advised - probabilities)
             words, margins = group.window.words, probabilities - parser.settings.role_threshold
             for target, span, role in np.argwhere(margins > 0).tolist():
                 index = group.indexes[target]
@@ -138,6 +171,32 @@ class _Stages:
                     Role(name, words[first], words[last] + 1, margins.item(target, span, role))
                 )
         return found
+
+    @cached_property
+    def _advice(self) -> Stages | None:
+        return self.parser.adviser and self.parser.adviser.prepare(self.sentences)
+
+    def _advised(
+        self,
+        group: _Group,
+        frames: Sequence[Annotation],
+        advice: Sequence[Sequence[Role]],
+        spans: np.ndarray,
+        shape: tuple[int, ...],
+    ) -> np.ndarray:
+        """For each target, kept span and role, the adviser's probability."""
+        advised, start = np.zeros(shape, np.float32), group.window.words.start
+        for own, index, kept in zip(advised, group.indexes, spans.tolist(), strict=True):
+            rows = {
+                (start + first, start + last + 1): n for n, (first, last, *_) in enumerate(kept)
+            }
+            names = list(self.parser.lexicon.roles[frames[index].frame])
+            for role, probability in zip(
+                advice[index], role_probabilities(advice[index]), strict=True
+            ):
+                if (row := rows.get((role.start, role.end))) is not None:
+                    own[row, names.index(role.name)] = probability
+        return advised
 
     def _groups(self, targets: Sequence[Sequence[Target]]) -> list[_Group]:
         groups = []
@@ -149,8 +208,14 @@ class _Stages:
                     groups.append(_Group(number, window, indexes, positions, states))
         return groups
 
-    def _likeliest(self, candidates: Sequence[Target], odds: np.ndarray) -> list[Target]:
-        """The candidates that pass the threshold. Of two that share a word, the likelier stays."""
+    def _likeliest(
+        self, tree: Tree, candidates: Sequence[Target], odds: np.ndarray
+    ) -> list[Target]:
+        """The candidates that pass the threshold. Of two that share a word, the likelier stays.
+
+        A listed verb with its particle always does.
+        """
+        odds[[_has_particle(tree, target) for target in candidates]] = np.inf
         passed = (odds > logit(self.parser.settings.target_threshold)).sum()
         return without_overlaps(candidates[i] for i in np.argsort(-odds, kind="stable")[:passed])
 
@@ -179,3 +244,7 @@ class _Stages:
             "roles": trimmed(self.parser.role_table[ids]),
             **group.window.syntax(group.positions),
         }
+
+
+def _has_particle(tree: Tree, target: Target) -> bool:
+    return len(target) == 2 and tree.deps[target[1]] == "prt" and tree.heads[target[1]] == target[0]

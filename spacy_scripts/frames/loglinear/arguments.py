@@ -5,8 +5,9 @@
 A feature in h is a property of the span paired with a key of the role. The empty span scores 0.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
+from math import exp
 from typing import NamedTuple
 
 import numpy as np
@@ -94,6 +95,15 @@ def span_features(
     atoms = SpanAtoms(columns, candidates)
     atoms["source"] = np.full(len(candidates.owner), source)
     return extract([t for group, some in TEMPLATES.items() if group in groups for t in some], atoms)
+
+
+def role_probabilities(roles: Sequence[Role]) -> list[float]:
+    """For each of `RoleModel.roles`, its probability beside the role's other spans and none."""
+    odds = [exp(role.score - _FILL_BIAS) for role in roles]
+    totals: dict[str, float] = {}
+    for role, own in zip(roles, odds, strict=True):
+        totals[role.name] = totals.get(role.name, 1) + own
+    return [own / totals[role.name] for role, own in zip(roles, odds, strict=True)]
 
 
 class RoleModel:
