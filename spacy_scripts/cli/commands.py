@@ -145,7 +145,7 @@ def train(
 ) -> None:
     """Train an event predictor on the stories. It needs no labels."""
     model = api.train(corpus, output, script=script, method=method, job=job)
-    say(f"Wrote {output}, which knows {count(len(model.ples), 'event')}.")
+    say(f"Wrote {output}, which ranks {count(len(model.ples), 'event')}.")
 
 
 @command

@@ -21,7 +21,7 @@ HEADINGS = {
     "r@50": "R@50",
     "ple_r@10": "R@10, whole PLEs",
     "mrr": "MRR",
-    "mean_rank": "Mean rank",
+    "mean_rank": "Mean rank, if covered",
 }
 
 
