@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ...chains import SLOTS, Event, Key
 from ..base import Pair, Predicate
@@ -183,7 +184,7 @@ class Outcomes:
         of_row, of_column = counts.sum(axis=1), counts.sum(axis=0)
         unigram = np.maximum(of_row - UNIGRAM_DISCOUNT, UNIGRAM_FLOOR)
         unigram[-1] += np.count_nonzero(of_row == 1) + 1
-        backoff = np.minimum(counts, 1) @ self._similarity
+        backoff = csr_array(counts > 0).astype(np.float32) @ self._similarity
         backoff += UNIGRAM_WEIGHT * unigram[:, None] / unigram.sum()
         kept = np.maximum(counts - DISCOUNT, 0)
         freed = of_column - kept.sum(axis=0) + LEAST_FREED

@@ -23,7 +23,7 @@ LONGEST_STORY = 100
 """Longer texts are learned from in pieces of so many clauses."""
 MOST_STORIES = 3000
 """How many stories of a script the networks read. The counts are of all."""
-MOST_UPDATES = 2000
+MOST_UPDATES = 1400
 """For each network and script."""
 MOST_FEATURES = 20_000
 MOST_MEMBERS, MEMBERS_TIMES_STORIES = 4, 80
@@ -31,6 +31,8 @@ MOST_MEMBERS, MEMBERS_TIMES_STORIES = 4, 80
 LEARNING_RATES = {"words": 0.01, "asking": 0.01, "hidden": 0.001, "summary": 0.001}
 WARMUP_UPDATES = 20
 BATCH_STORIES, LEAST_BATCHES = 6, 10
+LARGE_CORPUS, LARGE_BATCH_STORIES = 700, 16
+"""On 900 stories the larger batch scores the same in two thirds of the time."""
 ADAM: dict[str, Any] = {"beta1": 0.5, "beta2": 0.98, "eps": 1e-4}
 """The best of five settings on InScript's development stories."""
 
@@ -138,7 +140,8 @@ def _batches(
     for _ in range(epochs):
         epoch = []
         for data in datasets:
-            batches = max(min(len(data), LEAST_BATCHES), len(data) // BATCH_STORIES)
+            size = LARGE_BATCH_STORIES if len(data) > LARGE_CORPUS else BATCH_STORIES
+            batches = max(min(len(data), LEAST_BATCHES), len(data) // size)
             epoch += [(data, part) for part in np.array_split(rng.permutation(len(data)), batches)]
         yield from (epoch[number] for number in rng.permutation(len(epoch))[: max(left, 0)])
         left -= len(epoch)
