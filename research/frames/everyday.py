@@ -94,7 +94,7 @@ def main(
     uses = load(split, inscript, corpora)
     stages = parser.prepare([use.sentence for use in uses])
     given = answers(likely_frames(parser, stages), uses)
-    metrics = {
+    metrics: dict[str, dict] = {
         "frames": scores(given, uses),
         "frames_without_threshold": scores(answers(stages.frames(stages.targets()), uses), uses),
         "calibration": calibration(outcomes(given, uses)),

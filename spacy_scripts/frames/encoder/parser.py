@@ -174,7 +174,8 @@ class _Stages:
 
     @cached_property
     def _advice(self) -> Stages | None:
-        return self.parser.adviser and self.parser.adviser.prepare(self.sentences)
+        adviser = self.parser.adviser
+        return adviser.prepare(self.sentences) if adviser else None
 
     def _advised(
         self,

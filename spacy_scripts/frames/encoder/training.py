@@ -130,7 +130,7 @@ class Trainer:
         return EncoderParser(Encoder(self.vocabulary, graphs), self.priors)
 
     def _check(self, sources: Iterable[Source]) -> None:
-        roles = self.priors.lexicon.roles | {NO_FRAME: {}}
+        roles: dict[str, dict] = self.priors.lexicon.roles | {NO_FRAME: {}}
         for (tree, words), frames in (one for source in sources for one in source.sentences):
             for found in frames:
                 known = roles.get(found.frame)
