@@ -1,7 +1,7 @@
 """MCScript2.0 (Ostermann, Roth and Pinkal, 2019), with the labels of Zhai and others (2022)."""
 
 import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
@@ -51,14 +51,10 @@ def scenario_texts(corpora: Path) -> dict[str, list[str]]:
 
 def everyday_stories(corpora: Path) -> list[tuple[str, Doc]]:
     """The first few stories of each unlabeled scenario, after its name. The parses are kept."""
-    seen: Counter[str] = Counter()
-    rows = []
-    for row in srsly.read_gzip_jsonl(corpora / "mcscript/unlabelled.jsonl.gz"):
-        seen[row["scenario"]] += 1
-        if seen[row["scenario"]] <= _STORIES_OF_EACH:
-            rows.append(row)
-    docs = parsed_texts("mcscript", ["".join(spaced(row["words"])) for row in rows])
-    return [(row["scenario"], doc) for row, doc in zip(rows, docs, strict=True)]
+    scenarios = scenario_texts(corpora).items()
+    stories = [(name, text) for name, texts in scenarios for text in texts[:_STORIES_OF_EACH]]
+    docs = parsed_texts("mcscript", [text for _, text in stories])
+    return [(name, doc) for (name, _), doc in zip(stories, docs, strict=True)]
 
 
 def parsed_texts(corpus: str, texts: Sequence[str]) -> list[Doc]:

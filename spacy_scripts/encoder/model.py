@@ -13,6 +13,7 @@ from spacy.util import minibatch
 from tokenizers import Tokenizer
 
 from .. import storage
+from .sessions import open_session
 from .windows import Arrays, Vocabulary, Window, encoder_inputs
 
 BATCH_PIECES = 512
@@ -60,11 +61,7 @@ class Encoder:
     def run(self, graph: str, inputs: Sequence[Arrays]) -> list[list[np.ndarray]]:
         """The outputs of one of the graphs for each set of inputs."""
         if graph not in self._sessions:
-            options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads = 1
-            self._sessions[graph] = onnxruntime.InferenceSession(
-                self.graphs[graph], options, ["CPUExecutionProvider"]
-            )
+            self._sessions[graph] = open_session(self.graphs[graph])
         run = partial(self._sessions[graph].run, None)
         if len(inputs) < 2 or threads() < 2:
             return list(map(run, inputs))

@@ -77,8 +77,9 @@ class PretrainedModel:
         gaps, own = zip(*islice(found, MOST_EXAMPLES), strict=True)
         examples = np.array(own)
         logits, asked = reader.read(gaps, examples[:, 5]), examples[:, 5]
-        adaptation = Adaptation.none(reader, logits)
-        if not was_pretrained_on:
+        if was_pretrained_on:
+            adaptation = Adaptation.none(reader, logits)
+        else:
             adaptation = Adaptation.fit(reader, logits, examples)
         seen = [_cell(reader, key) for key in ples]
         return cls(reader, adaptation, likely_ples(reader, adaptation, logits, asked, seen))
@@ -134,7 +135,7 @@ class PretrainedModel:
     def next_probabilities(self, chains: Sequence[Chain]) -> np.ndarray:
         """The probability of each PLE of the chains, from the events before it."""
         asked = (
-            (Gap(gap.before), _cell(self.reader, key))
+            (gap, _cell(self.reader, key))
             for chain in chains
             for gap, events in hidden_verbs(chain, with_after=False)
             for _, key in distinct_ples(events)

@@ -8,6 +8,7 @@ import numpy as np
 import onnxruntime
 
 from ... import storage
+from ...encoder.sessions import open_session
 from ..base import SHIPPED, Gap, Predicate
 from .inputs import Fillers, Inputs
 from .terms import OTHER_PREDICATE, Meanings, Term, predicate_term, term_arrays
@@ -53,12 +54,7 @@ class Network:
 
     @cached_property
     def _sessions(self) -> dict[str, onnxruntime.InferenceSession]:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        return {
-            name: onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-            for name, graph in self.graphs.items()
-        }
+        return {name: open_session(graph) for name, graph in self.graphs.items()}
 
 
 @cache
