@@ -113,8 +113,8 @@ commands:
   - name: loglinear-ablations
     help: Measure what each kind of feature and the exemplars add, on the development documents
     script:
-      - python -m spacy_scripts.fetch wordnet brown gutenberg webtext
       - &exemplars python -m spacy project run framenet-exemplars
+      - python -m spacy_scripts.fetch wordnet brown gutenberg webtext
       - python -m research.frames.ablations
 
   # The shipped models

@@ -112,7 +112,7 @@ def test_a_command_that_can_be_skipped_depends_on_its_code(command):
 @pytest.mark.parametrize("name", ["loglinear-train", "loglinear-ablations", "encoder-train"])
 def test_a_command_that_learns_from_exemplars_prepares_them(name):
     scripts = {command["name"]: command["script"] for command in CONFIG["commands"]}
-    assert "python -m spacy project run framenet-exemplars" in scripts[name][:-1]
+    assert scripts[name][0] == "python -m spacy project run framenet-exemplars"
 
 
 def test_docs_name_commands_that_exist():
